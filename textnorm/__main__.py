@@ -1,0 +1,3 @@
+from textnorm.cli import main
+
+main()

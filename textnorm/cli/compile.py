@@ -1,0 +1,65 @@
+"""`textnorm compile`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from textnorm.catalog import TABLE_SUFFIX
+from textnorm.errors import GrammarError, OutputError, SettingError, TableError
+from textnorm.fst.sources import Source, find_sources
+from textnorm.fst.table import load_table
+from textnorm.io.output import open_output
+
+
+def compile_grammars(
+    folder: Annotated[
+        Path, typer.Argument(metavar="FOLDER", help="A language's folder, or a folder of those.")
+    ],
+    output: Annotated[
+        Path,
+        typer.Option(
+            "--output", "-o", metavar="PATH", help=f"A folder, or one file ending in {TABLE_SUFFIX}."
+        ),
+    ] = Path(),
+    check: Annotated[
+        bool, typer.Option("--check", help="Compile nothing; fail if a table is stale.")
+    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Compile the tables that are current too.")] = False,
+) -> None:
+    """Compile grammars into tables. This runs their Python code, and needs pynini."""
+    sources = find_sources(folder)
+    is_file = output.suffix == TABLE_SUFFIX
+    if is_file and len(sources) > 1:
+        raise SettingError(f"{folder} holds {len(sources)} grammars, so --output must be a folder.")
+    targets = {source: output if is_file else output / source.table_name for source in sources}
+    stale = [source for source, target in targets.items() if not _is_current(source, target)]
+    if check and stale:
+        names = ", ".join(str(targets[source]) for source in stale)
+        raise GrammarError(f"stale or missing: {names}. Run the same command without --check.")
+    for source, target in targets.items():
+        if source in stale or (force and not check):
+            print(f"{target}: compiled, {_compile(source, target):,} bytes", flush=True)
+        else:
+            print(f"{target}: current")
+
+
+def _is_current(source: Source, target: Path) -> bool:
+    try:
+        return load_table(target).source_hash == source.hash()
+    except TableError:
+        return False
+
+
+def _compile(source: Source, target: Path) -> int:
+    from textnorm.fst.build.loader import compile_source
+
+    table = compile_source(source)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(
+            f"cannot make the folder {target.parent}: {error.strerror}. Check --output."
+        ) from None
+    with open_output(target) as stream:
+        return stream.write(table)

@@ -1,0 +1,45 @@
+"""`textnorm explain`."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+
+from textnorm.catalog import DEFAULT_TASK
+from textnorm.cli import options as flags
+from textnorm.cli.terminal import print_columns, visible
+from textnorm.io.lines import STANDARD_STREAM, read_blocks, split_lines
+from textnorm.io.text_files import json_line
+
+
+def explain(
+    text: Annotated[
+        list[str] | None, typer.Argument(metavar="[TEXT]...", help="With none, each line of standard input.")
+    ] = None,
+    lang: flags.Lang = None,
+    task: flags.Task = DEFAULT_TASK,
+    classes: flags.Classes = None,
+    skip: flags.Skip = None,
+    lexicon: flags.LexiconFile = None,
+    option: flags.Options = None,
+    grammar: flags.GrammarFile = None,
+    json: flags.Json = False,
+) -> None:
+    """Show each edit, with its class and its rule."""
+    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar)
+    for line in [" ".join(text)] if text else _typed_lines():
+        analysis = stage.analyze(line)
+        if json:
+            print(json_line(analysis), end="", flush=True)
+            continue
+        print(visible(analysis.text))
+        rows = [(f"{e.start}:{e.end}", e.original, e.replacement, e.kind, e.rule) for e in analysis.edits]
+        print_columns(
+            [("span", "original", "replacement", "class", "rule"), *rows] if rows else [("no edits",)], "  "
+        )
+
+
+def _typed_lines() -> Iterable[str]:
+    return split_lines(
+        block.checked() for block in read_blocks(STANDARD_STREAM, remedy="Convert it to UTF-8.")
+    )

@@ -1,0 +1,35 @@
+# cython: language_level=3
+
+from libc.stdint cimport uint8_t
+
+from textnorm.fst._buffer cimport Buffer
+from textnorm.fst._lexicon cimport Lexicon
+from textnorm.fst._machines cimport Machines
+from textnorm.fst._search cimport Scratch
+
+# Byte offsets. A lexicon entry's rule is the number of rules in the table.
+ctypedef struct EditSpan:
+    size_t start
+    size_t end
+    size_t output_start
+    size_t output_end
+    size_t rule
+
+# One thread's output and working memory. All zeros is a valid start.
+ctypedef struct Job:
+    Buffer out
+    Buffer edits
+    bint records_edits
+    size_t text_start  # where the current text begins in `out`
+    Buffer reading
+    Scratch scratch
+
+
+cdef class Decoder:
+    cdef Machines machines
+    cdef Lexicon lexicon
+    cdef bytes mode_bytes
+    cdef const uint8_t* modes
+    cdef int rewrite(self, Job* job, const uint8_t* text, size_t size) except -1 nogil
+
+cdef void release(Job* job) noexcept nogil

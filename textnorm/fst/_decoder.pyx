@@ -1,0 +1,257 @@
+# cython: language_level=3, boundscheck=False, wraparound=False, auto_pickle=False
+"""Runs a compiled grammar over text, without the GIL: skips, matches, and joins edits to their neighbours."""
+
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_KIND
+from libc.stdint cimport uint16_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcmp, memset
+
+from textnorm.fst._buffer cimport (
+    append, continues, first_character, last_character, put_character, reserve, width
+)
+from textnorm.fst._lexicon cimport Entry
+from textnorm.fst._machines cimport HIT, START, Grammar, in_word, upper
+from textnorm.fst._search cimport KEEP, Match, choose, transduce
+
+cdef enum:
+    FULL_STOP = 46
+
+# A Python string's storage, which may be read without the GIL while a reference to the string is held.
+ctypedef struct Characters:
+    const void* data
+    size_t count
+    int kind
+    size_t output_end
+
+
+cdef void release(Job* job) noexcept nogil:
+    free(job.out.data)
+    free(job.edits.data)
+    free(job.reading.data)
+    free(job.scratch.costs.data)
+    free(job.scratch.nodes.data)
+
+
+cdef inline size_t scan(const Grammar* grammar, const uint8_t* text, size_t* position, size_t end) noexcept nogil:
+    """Moves `position` past text where no match starts. Returns the end of the stretch where one may."""
+    cdef const uint16_t* columns = grammar.scanner
+    cdef size_t stride = grammar.scanner_states, quiet = position[0], index = quiet, state = START
+    cdef size_t last_quiet_state = grammar.last_quiet_state
+    while index < end:
+        state = (columns + text[index] * stride)[state]
+        index += 1
+        if state == HIT:
+            break
+        quiet = index if state <= last_quiet_state else quiet
+    position[0] = quiet
+    return index
+
+
+cdef int write_edit(
+    const Grammar* grammar, Job* job, const uint8_t* text, size_t size, size_t start, size_t end, size_t rule,
+    const uint8_t* replacement, size_t replacement_size, bint capitalize,
+) except -1 nogil:
+    """Writes the replacement of `text[start:end]`, with a space where it would run into a word."""
+    cdef EditSpan edit = EditSpan(start, end, job.out.size, 0, rule)
+    cdef uint32_t first = first_character(replacement, replacement_size)
+    cdef uint32_t previous = last_character(job.out.data + job.text_start, job.out.size - job.text_start)
+    cdef size_t skipped = 0
+    reserve(&job.out, replacement_size + 8)
+    if in_word(grammar, first) and in_word(grammar, previous):
+        append(&job.out, b" ", 1)
+    if capitalize and upper(grammar, first) != first and first:
+        job.out.size += put_character(job.out.data + job.out.size, upper(grammar, first))
+        skipped = width(replacement[0])
+    append(&job.out, replacement + skipped, replacement_size - skipped)
+    previous = last_character(job.out.data + job.text_start, job.out.size - job.text_start)
+    if in_word(grammar, previous) and in_word(grammar, first_character(text + end, size - end)):
+        append(&job.out, b" ", 1)
+    edit.output_end = job.out.size
+    if job.records_edits and (
+        edit.output_end - edit.output_start != end - start
+        or memcmp(job.out.data + edit.output_start, text + start, end - start)
+    ):
+        append(&job.edits, &edit, sizeof(EditSpan))
+    return 0
+
+
+cdef Py_ssize_t rewrite_match(
+    const Grammar* grammar, const uint8_t* modes, Job* job, const uint8_t* text, size_t size, size_t start,
+    size_t limit,
+) except -1 nogil:
+    """Writes what the best rule at `start` gives. Returns how many bytes it took, or 0 if none matches."""
+    cdef Match match
+    cdef uint32_t first
+    cdef Buffer* reading = &job.reading
+    if not choose(
+        grammar, modes, &job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
+        text + start, limit - start, size - start, &match,
+    ):
+        return 0
+    if modes[match.rule] == KEEP:
+        append(&job.out, text + start, match.size)
+        return match.size
+    reading.size = 0
+    if not transduce(grammar, &job.scratch, match.rule, text + start, match.size, reading):
+        return 0
+    # An abbreviation's dot that also ends the sentence stays outside the edit.
+    if match.size > 1 and text[start + match.size - 1] == FULL_STOP and reading.size:
+        if reading.data[reading.size - 1] == FULL_STOP:
+            reading.size -= 1
+            match.size -= 1
+        elif match.closes_sentence:
+            match.size -= 1
+    first = first_character(text + start, match.size)
+    write_edit(
+        grammar, job, text, size, start, start + match.size, match.rule, reading.data, reading.size,
+        match.opens_sentence and upper(grammar, first) == first,
+    )
+    return match.size
+
+
+cdef class Decoder:
+    """A table's machines with one choice of rules, and a lexicon. It is never changed, so threads share it."""
+
+    def __cinit__(self, Machines machines not None, bytes modes not None, Lexicon lexicon not None):
+        if <size_t>len(modes) != machines.grammar.rule_count:
+            raise ValueError("there must be one mode for each rule")
+        self.machines, self.lexicon, self.mode_bytes, self.modes = machines, lexicon, modes, modes
+
+    cdef int rewrite(self, Job* job, const uint8_t* text, size_t size) except -1 nogil:
+        """Appends the normalized `text` to the job's output."""
+        cdef const Grammar* grammar = &self.machines.grammar
+        cdef const Entry* entry
+        cdef size_t position = 0, copied = 0, limit, stretch_end, taken
+        reserve(&job.out, size)
+        job.text_start = job.out.size
+        while True:
+            # The grammar runs up to the next lexicon entry, and so can never take a part of one.
+            limit = self.lexicon.find(grammar, text, position, size, &entry)
+            while position < limit:
+                stretch_end = scan(grammar, text, &position, limit)
+                while position < stretch_end:
+                    taken = 0
+                    if not continues(text[position]):
+                        append(&job.out, text + copied, position - copied)
+                        taken = rewrite_match(grammar, self.modes, job, text, size, position, limit)
+                        copied = position + taken
+                    position += max(taken, <size_t>1)
+            append(&job.out, text + copied, limit - copied)
+            if entry == NULL:
+                return 0
+            position = copied = limit + entry.written_size
+            if entry.replacement_size:
+                write_edit(
+                    grammar, job, text, size, limit, position, grammar.rule_count, entry.replacement,
+                    entry.replacement_size, False,
+                )
+            else:
+                append(&job.out, text + limit, entry.written_size)
+
+    def rewrite_utf8(self, bytes text not None):
+        cdef Job job
+        cdef const uint8_t* data = text
+        cdef size_t size = len(text)
+        memset(&job, 0, sizeof(Job))
+        try:
+            with nogil:
+                self.rewrite(&job, data, size)
+            return PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size)
+        finally:
+            release(&job)
+
+    def rewrite_all(self, list texts not None):
+        """Each text normalized. One that does not change comes back as the same object."""
+        cdef Job job
+        cdef Buffer sources = Buffer(NULL, 0, 0), encoded = Buffer(NULL, 0, 0)
+        cdef Characters source
+        cdef Characters* each
+        cdef list results = list(texts)
+        cdef size_t index, count = len(results), start = 0
+        memset(&job, 0, sizeof(Job))
+        try:
+            for text in results:
+                source = characters_of(text)
+                append(&sources, &source, sizeof(Characters))
+            each = <Characters*>sources.data
+            with nogil:
+                for index in range(count):
+                    encode(&each[index], &encoded)
+                    self.rewrite(&job, encoded.data, encoded.size)
+                    if job.out.size - job.text_start == encoded.size and not memcmp(
+                        job.out.data + job.text_start, encoded.data, encoded.size
+                    ):
+                        job.out.size = job.text_start
+                        each[index].data = NULL
+                    each[index].output_end = job.out.size
+            for index in range(count):
+                if each[index].data != NULL:
+                    results[index] = decode(job.out.data + start, each[index].output_end - start)
+                start = each[index].output_end
+            return results
+        finally:
+            free(sources.data)
+            free(encoded.data)
+            release(&job)
+
+    def replacements(self, text):
+        """`(start, end, replacement, rule number)` for each edit, with offsets in characters."""
+        cdef Job job
+        cdef Buffer encoded = Buffer(NULL, 0, 0)
+        cdef Characters source = characters_of(text)
+        cdef EditSpan* edit
+        cdef size_t index, start, end = 0, counted = 0
+        cdef list found = []
+        memset(&job, 0, sizeof(Job))
+        job.records_edits = True
+        try:
+            with nogil:
+                encode(&source, &encoded)
+                self.rewrite(&job, encoded.data, encoded.size)
+            for index in range(job.edits.size // sizeof(EditSpan)):
+                edit = <EditSpan*>job.edits.data + index
+                start = end + count_characters(encoded.data + counted, edit.start - counted)
+                end = start + count_characters(encoded.data + edit.start, edit.end - edit.start)
+                counted = edit.end
+                replacement = decode(job.out.data + edit.output_start, edit.output_end - edit.output_start)
+                found.append((start, end, replacement, edit.rule))
+            return found
+        finally:
+            free(encoded.data)
+            release(&job)
+
+
+cdef Characters characters_of(object text) except *:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str to normalize, but got {type(text).__name__}")
+    return Characters(PyUnicode_DATA(text), len(text), PyUnicode_KIND(text), 0)
+
+
+cdef extern from "Python.h":
+    # A macro that only reads memory, so it needs no GIL.
+    uint32_t read_character "PyUnicode_READ"(int kind, const void* data, Py_ssize_t index) noexcept nogil
+
+
+cdef int encode(const Characters* source, Buffer* out) except -1 nogil:
+    cdef size_t index
+    cdef const void* data = source.data
+    cdef int kind = source.kind
+    out.size = 0
+    reserve(out, source.count * min(kind + 1, 4))
+    cdef uint8_t* cursor = out.data
+    for index in range(source.count):
+        cursor += put_character(cursor, read_character(kind, data, index))
+    out.size = cursor - out.data
+    return 0
+
+
+cdef str decode(const uint8_t* text, size_t size):
+    return PyUnicode_DecodeUTF8(<const char*>text, size, "surrogatepass")
+
+
+cdef size_t count_characters(const uint8_t* text, size_t size) noexcept nogil:
+    cdef size_t index, count = 0
+    for index in range(size):
+        count += not continues(text[index])
+    return count

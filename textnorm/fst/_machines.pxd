@@ -1,0 +1,89 @@
+# cython: language_level=3
+"""The machines of one table, as the decoder reads them. docs/formats.md describes each array."""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
+
+cdef enum:
+    DEAD = 0            # a matcher's state from which nothing matches
+    HIT = 0             # the scanner's state once a rule may match
+    START = 1           # the first state of a matcher, and of the scanner
+    FINAL = 256         # the label of an arc that leaves a part
+    MAX_MATCH = 256     # bytes that one rule consumes
+    MAX_CONTEXT = 128   # bytes that one context reads
+    MAX_PARTS = 64      # parts in one rule; bounds a recursion
+
+ctypedef struct Matcher:
+    const uint32_t* rows
+    const uint32_t* blocks
+    const uint32_t* spans
+    const uint32_t* entries
+
+ctypedef struct Rule:
+    uint32_t before
+    uint32_t after
+    uint32_t cost
+    uint32_t first_part
+    uint32_t end_part
+
+ctypedef struct Arc:
+    uint32_t output
+    uint32_t weight
+    uint32_t jump  # from this state to the next, modulo 2**32, so that like parts compress well
+
+ctypedef struct Grammar:
+    const uint16_t* scanner
+    size_t scanner_states
+    uint32_t last_quiet_state
+    Matcher bodies
+    Matcher before
+    Matcher after
+    size_t before_count
+    size_t after_count
+    const Rule* rules
+    size_t rule_count
+    const uint32_t* parts
+    const uint32_t* first_arcs
+    const uint16_t* labels
+    const Arc* arcs
+    const uint32_t* string_starts
+    const uint8_t* strings
+    const uint32_t* word_edges
+    size_t word_edge_count
+    const uint32_t* lower_case
+    const uint32_t* upper_case
+    size_t case_count
+
+
+cdef class Machines:
+    cdef Grammar grammar
+    cdef dict arrays
+    cdef const void* view(self, str name, size_t item_size, size_t* count) except NULL
+    cdef const uint32_t* words(self, str name, size_t count, size_t limit) except NULL
+    cdef Matcher matcher(self, str name, size_t entry_limit) except *
+
+
+cdef inline uint32_t step(const Matcher* matcher, uint32_t state, uint8_t byte) noexcept nogil:
+    return matcher.blocks[<size_t>matcher.rows[<size_t>state * 16 + (byte >> 4)] * 16 + (byte & 15)]
+
+
+cdef inline size_t count_up_to(const uint32_t* ascending, size_t count, uint32_t value) noexcept nogil:
+    cdef size_t low = 0, high = count, middle
+    while low < high:
+        middle = (low + high) // 2
+        if ascending[middle] <= value:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef inline bint in_word(const Grammar* grammar, uint32_t code) noexcept nogil:
+    """Whether a character joins its neighbours into a word. In a script without spaces, none does."""
+    if code < 0x80:
+        return grammar.word_edge_count and ((code | 0x20) - 0x61u < 26 or code - 0x30u < 10)
+    return count_up_to(grammar.word_edges, grammar.word_edge_count, code) & 1
+
+
+cdef inline uint32_t upper(const Grammar* grammar, uint32_t code) noexcept nogil:
+    cdef size_t count = count_up_to(grammar.lower_case, grammar.case_count, code)
+    return grammar.upper_case[count - 1] if count and grammar.lower_case[count - 1] == code else code

@@ -1,0 +1,9 @@
+MATCH_LIMIT: int
+CONTEXT_LIMIT: int
+PART_LIMIT: int
+FINAL_LABEL: int
+
+class Machines:
+    def __init__(self, arrays: dict[str, bytes]) -> None: ...
+    @property
+    def rule_count(self) -> int: ...

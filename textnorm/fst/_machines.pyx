@@ -1,0 +1,110 @@
+# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True, auto_pickle=False
+"""Checks every index in a table once, so that the search can follow them unchecked."""
+
+from libc.stdint cimport UINT32_MAX
+
+MATCH_LIMIT = MAX_MATCH
+CONTEXT_LIMIT = MAX_CONTEXT
+PART_LIMIT = MAX_PARTS
+FINAL_LABEL = FINAL
+
+
+cdef int require(bint condition, str name) except -1:
+    if not condition:
+        raise ValueError(f"its array '{name}' is inconsistent")
+    return 0
+
+
+cdef bint ascends(const uint32_t* values, size_t count) noexcept:
+    cdef size_t index
+    for index in range(1, count):
+        if values[index] < values[index - 1]:
+            return False
+    return True
+
+
+cdef class Machines:
+    """Takes a table's arrays, as bytes in this machine's byte order. Raises ValueError if they are unsafe."""
+
+    def __cinit__(self, dict arrays not None):
+        cdef Grammar* grammar = &self.grammar
+        cdef size_t count, index, state, part_count, state_count, arc_count, string_count, pool_size
+        cdef uint16_t highest = 0
+        cdef const Rule* rule
+        self.arrays = dict(arrays)
+
+        cdef const uint32_t* sizes = self.words("sizes", 3, 1 << 16)
+        grammar.last_quiet_state, grammar.before_count, grammar.after_count = sizes[0], sizes[1], sizes[2]
+        require(grammar.before_count > 0 and grammar.after_count > 0, "sizes")
+
+        grammar.scanner = <const uint16_t*>self.view("scanner", 256 * 2, &grammar.scanner_states)
+        for index in range(grammar.scanner_states * 256):
+            highest = max(highest, grammar.scanner[index])
+        require(max(highest, START) < grammar.scanner_states, "scanner")
+
+        grammar.strings = <const uint8_t*>self.view("strings", 1, &pool_size)
+        self.view("string_starts", 4, &string_count)
+        grammar.string_starts = self.words("string_starts", string_count, pool_size + 1)
+        require(string_count > 1 and ascends(grammar.string_starts, string_count), "string_starts")
+
+        grammar.labels = <const uint16_t*>self.view("labels", 2, &arc_count)
+        self.view("first_arcs", 4, &state_count)
+        grammar.first_arcs = self.words("first_arcs", state_count, arc_count + 1)
+        require(state_count > 1 and ascends(grammar.first_arcs, state_count), "first_arcs")
+        grammar.arcs = <const Arc*>self.view("arcs", sizeof(Arc), &count)
+        require(count == arc_count, "arcs")
+        for state in range(state_count - 1):
+            for index in range(grammar.first_arcs[state], grammar.first_arcs[state + 1]):
+                require(grammar.arcs[index].output < string_count - 1, "arcs")
+                require(<uint32_t>(state + grammar.arcs[index].jump) < state_count - 1, "arcs")
+
+        self.view("parts", 4, &part_count)
+        grammar.parts = self.words("parts", part_count, state_count - 1)
+        grammar.rules = <const Rule*>self.view("rules", sizeof(Rule), &grammar.rule_count)
+        for index in range(grammar.rule_count):
+            rule = &grammar.rules[index]
+            require(rule.before < grammar.before_count and rule.after < grammar.after_count, "rules")
+            require(rule.first_part < rule.end_part <= part_count, "rules")
+            require(rule.end_part - rule.first_part <= MAX_PARTS and rule.cost < 1 << 16, "rules")
+
+        grammar.bodies = self.matcher("bodies", grammar.rule_count)
+        grammar.before = self.matcher("before", grammar.before_count << 16)
+        grammar.after = self.matcher("after", grammar.after_count << 16)
+
+        grammar.word_edges = <const uint32_t*>self.view("word_edges", 4, &grammar.word_edge_count)
+        grammar.lower_case = <const uint32_t*>self.view("lower_case", 4, &grammar.case_count)
+        grammar.upper_case = self.words("upper_case", grammar.case_count, 0x110000)
+
+    @property
+    def rule_count(self):
+        return self.grammar.rule_count
+
+    cdef const void* view(self, str name, size_t item_size, size_t* count) except NULL:
+        require(type(self.arrays.get(name)) is bytes, name)
+        cdef bytes data = self.arrays[name]
+        require(<size_t>len(data) % item_size == 0 and <size_t>len(data) < UINT32_MAX, name)
+        count[0] = <size_t>len(data) // item_size
+        return <const char*>data
+
+    cdef const uint32_t* words(self, str name, size_t count, size_t limit) except NULL:
+        """An array of exactly `count` numbers, each below `limit`."""
+        cdef size_t found, index
+        cdef uint32_t highest = 0
+        cdef const uint32_t* values = <const uint32_t*>self.view(name, 4, &found)
+        for index in range(found):
+            highest = max(highest, values[index])
+        require(found == count and (count == 0 or highest < limit), name)
+        return values
+
+    cdef Matcher matcher(self, str name, size_t entry_limit) except *:
+        cdef Matcher matcher
+        cdef size_t states, blocks, entries
+        self.view(name + ".rows", 16 * 4, &states)
+        self.view(name + ".blocks", 16 * 4, &blocks)
+        self.view(name + ".entries", 4, &entries)
+        require(states > START, name + ".rows")
+        matcher.rows = self.words(name + ".rows", states * 16, blocks)
+        matcher.blocks = self.words(name + ".blocks", blocks * 16, states)
+        matcher.spans = self.words(name + ".spans", states * 2, entries + 1)
+        matcher.entries = self.words(name + ".entries", entries, entry_limit)
+        return matcher

@@ -1,0 +1,3 @@
+MODE_OFF: int
+MODE_APPLY: int
+MODE_KEEP: int

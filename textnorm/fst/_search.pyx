@@ -1,0 +1,224 @@
+# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
+"""The best path at one position: first the rule and its length, then what that rule writes."""
+
+from libc.stdint cimport UINT32_MAX, uint16_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from textnorm.fst._buffer cimport reserve
+from textnorm.fst._machines cimport DEAD, FINAL, MAX_CONTEXT, MAX_MATCH, START, Arc, Matcher, Rule, step
+
+cdef enum:
+    # A context's cost is stored plus one, which leaves zero for a veto.
+    VETOED = 0
+    UNMATCHED = 0xFFFF
+    SENTENCE_EDGE = 0  # the first context on each side
+
+MODE_OFF, MODE_APPLY, MODE_KEEP = OFF, APPLY, KEEP
+
+
+cdef inline bint holds(uint16_t cost) noexcept nogil:
+    return cost != VETOED and cost != UNMATCHED
+
+
+cdef inline void read_context(
+    const Matcher* matcher, const uint8_t* edge, size_t size, bint leftwards, uint16_t* costs, size_t count
+) noexcept nogil:
+    """Reads away from `edge` to the end of the line, keeping each context's lowest cost."""
+    cdef uint32_t state = START, index, entry
+    cdef size_t distance = 0, limit = MAX_CONTEXT
+    cdef uint8_t byte
+    memset(costs, 0xFF, count * sizeof(uint16_t))
+    while state != DEAD:
+        for index in range(matcher.spans[2 * state], matcher.spans[2 * state + 1]):
+            entry = matcher.entries[index]
+            costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
+        if distance == limit:
+            return
+        byte = 10 if distance == size else (edge - distance - 1)[0] if leftwards else edge[distance]
+        distance += 1
+        if byte == 10 or byte == 13:
+            byte = 10
+            limit = distance
+        state = step(matcher, state, byte)
+
+
+cdef int choose(
+    const Grammar* grammar, const uint8_t* modes, Scratch* scratch, const uint8_t* written, size_t written_size,
+    const uint8_t* text, size_t room, size_t size, Match* match,
+) except -1 nogil:
+    """Finds the longest match at the start of `text`, and of those the cheapest. Returns whether one exists.
+
+    `written` is the output so far, which is the context on the left. The match stays within `room` bytes,
+    but the context on the right may read all `size`.
+    """
+    cdef uint32_t states[MAX_MATCH + 1]
+    cdef const Matcher* bodies = &grammar.bodies
+    cdef const Rule* rule
+    cdef uint32_t state = START, index, number, cost, best
+    cdef size_t length = 0
+    cdef uint16_t* before = NULL
+    cdef uint16_t* after = NULL
+
+    room = min(room, <size_t>MAX_MATCH)
+    while length < room:
+        state = step(bodies, state, text[length])
+        if state == DEAD:
+            break
+        length += 1
+        states[length] = state
+
+    while length:
+        state = states[length]
+        if bodies.spans[2 * state] < bodies.spans[2 * state + 1]:
+            if before == NULL:
+                reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
+                before = <uint16_t*>scratch.costs.data
+                after = before + grammar.before_count
+                read_context(
+                    &grammar.before, written + written_size, written_size, True, before, grammar.before_count
+                )
+            read_context(&grammar.after, text + length, size - length, False, after, grammar.after_count)
+            best = UINT32_MAX
+            # Rules are listed in order, so of two that cost the same, the earlier stays.
+            for index in range(bodies.spans[2 * state], bodies.spans[2 * state + 1]):
+                number = bodies.entries[index]
+                rule = &grammar.rules[number]
+                if holds(after[rule.after]) and holds(before[rule.before]) and modes[number] != OFF:
+                    cost = rule.cost + before[rule.before] + after[rule.after]
+                    if cost < best:
+                        best = cost
+                        match.rule = number
+            if best != UINT32_MAX:
+                match.size = length
+                match.opens_sentence = holds(before[SENTENCE_EDGE])
+                match.closes_sentence = holds(after[SENTENCE_EDGE])
+                return True
+        length -= 1
+    return False
+
+
+# One hypothesis of the Viterbi search: a state of one of the rule's parts, after some bytes of input.
+ctypedef struct Node:
+    uint64_t weight
+    uint32_t part
+    uint32_t state
+    uint32_t output
+    uint32_t previous
+    uint32_t bucket
+    uint32_t next_in_bucket
+
+ctypedef struct Lattice:
+    const Grammar* grammar
+    Scratch* scratch
+    uint32_t end_part
+    uint32_t count
+    uint32_t column  # the first node at the current input position
+
+
+cdef inline Node* node_at(Lattice* lattice, uint32_t index) noexcept nogil:
+    return <Node*>lattice.scratch.nodes.data + index
+
+
+cdef int reach(
+    Lattice* lattice, uint32_t part, uint32_t state, uint64_t weight, uint32_t output, uint32_t previous,
+    uint16_t upcoming,
+) except -1 nogil:
+    """Records a path into the current column if it is the best to its state, and follows it out of its part."""
+    cdef const Grammar* grammar = lattice.grammar
+    cdef uint32_t bucket = (state + 61 * part) & 255
+    cdef uint32_t head = lattice.scratch.buckets[bucket], index, last
+    cdef Node* node
+    # Buckets are never cleared: a head counts only if it is in this column and points back at its bucket.
+    if not lattice.column <= head < lattice.count or node_at(lattice, head).bucket != bucket:
+        head = UINT32_MAX
+    index = head
+    while index != UINT32_MAX:
+        node = node_at(lattice, index)
+        if node.state == state and node.part == part:
+            break
+        index = node.next_in_bucket
+    if index == UINT32_MAX:
+        index = lattice.count
+        lattice.scratch.nodes.size = <size_t>index * sizeof(Node)
+        reserve(&lattice.scratch.nodes, sizeof(Node))
+        lattice.count += 1
+        lattice.scratch.buckets[bucket] = index
+        node = node_at(lattice, index)
+        node.part, node.state, node.bucket, node.next_in_bucket = part, state, bucket, head
+    elif node_at(lattice, index).weight <= weight:
+        return 0
+    node = node_at(lattice, index)
+    node.weight, node.output, node.previous = weight, output, previous
+
+    if part == lattice.end_part:
+        return 0
+    last = grammar.first_arcs[state + 1]
+    if last > grammar.first_arcs[state] and grammar.labels[last - 1] == FINAL:
+        weight += grammar.arcs[last - 1].weight
+        if part + 1 < lattice.end_part:
+            reach(lattice, part + 1, grammar.parts[part + 1], weight, grammar.arcs[last - 1].output, index, upcoming)
+        elif upcoming == FINAL:
+            reach(lattice, part + 1, 0, weight, grammar.arcs[last - 1].output, index, upcoming)
+    return 0
+
+
+cdef inline uint32_t first_arc_from(const Grammar* grammar, uint32_t state, uint16_t label) noexcept nogil:
+    cdef uint32_t low = grammar.first_arcs[state], high = grammar.first_arcs[state + 1], middle
+    while low < high:
+        middle = low + (high - low) // 2
+        if grammar.labels[middle] < label:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef int transduce(
+    const Grammar* grammar, Scratch* scratch, uint32_t rule, const uint8_t* text, size_t size, Buffer* out
+) except -1 nogil:
+    """Appends the rule's cheapest output for all of `text`. Returns False if the rule has none."""
+    cdef Lattice lattice = Lattice(grammar, scratch, grammar.rules[rule].end_part, 0, 0)
+    cdef uint32_t first_part = grammar.rules[rule].first_part, index, first, arc, last
+    cdef size_t position
+    cdef uint16_t upcoming
+    cdef Node node
+
+    reach(&lattice, first_part, grammar.parts[first_part], 0, 0, UINT32_MAX, text[0])
+    for position in range(size):
+        first, lattice.column = lattice.column, lattice.count
+        upcoming = text[position + 1] if position + 1 < size else FINAL
+        for index in range(first, lattice.column):
+            node = node_at(&lattice, index)[0]
+            arc = first_arc_from(grammar, node.state, text[position])
+            last = grammar.first_arcs[node.state + 1]
+            while arc < last and grammar.labels[arc] == text[position]:
+                reach(
+                    &lattice, node.part, node.state + grammar.arcs[arc].jump,
+                    node.weight + grammar.arcs[arc].weight, grammar.arcs[arc].output, index, upcoming,
+                )
+                arc += 1
+
+    for index in range(lattice.column, lattice.count):
+        if node_at(&lattice, index).part == lattice.end_part:
+            write_path(&lattice, index, out)
+            return True
+    return False
+
+
+cdef int write_path(Lattice* lattice, uint32_t last, Buffer* out) except -1 nogil:
+    cdef const uint32_t* starts = lattice.grammar.string_starts
+    cdef size_t total = 0, size
+    cdef Node* node = node_at(lattice, last)
+    while node.previous != UINT32_MAX:
+        total += starts[node.output + 1] - starts[node.output]
+        node = node_at(lattice, node.previous)
+    reserve(out, total)
+    out.size += total
+    cdef uint8_t* cursor = out.data + out.size
+    node = node_at(lattice, last)
+    while node.previous != UINT32_MAX:
+        size = starts[node.output + 1] - starts[node.output]
+        cursor -= size
+        memcpy(cursor, lattice.grammar.strings + starts[node.output], size)
+        node = node_at(lattice, node.previous)
+    return 0

@@ -1,0 +1,48 @@
+"""What a grammar is written with. docs/grammars.md is the guide."""
+
+from textnorm.errors import MissingExtraError
+
+try:
+    import pynini  # noqa: F401
+except ImportError:
+    raise MissingExtraError.of("compiling grammars", "grammars") from None
+
+from textnorm.fst.build.builders import (
+    DIGIT,
+    Fst,
+    cross,
+    delete,
+    insert,
+    join,
+    mapping,
+    maybe,
+    one_of,
+    read_table,
+    repeat,
+    seq,
+    text,
+    without,
+)
+from textnorm.fst.build.numbers import number_names
+from textnorm.fst.build.rules import Context, Grammar, Rule
+
+__all__ = [
+    "DIGIT",
+    "Context",
+    "Fst",
+    "Grammar",
+    "Rule",
+    "cross",
+    "delete",
+    "insert",
+    "join",
+    "mapping",
+    "maybe",
+    "number_names",
+    "one_of",
+    "read_table",
+    "repeat",
+    "seq",
+    "text",
+    "without",
+]

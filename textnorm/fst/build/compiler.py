@@ -1,0 +1,232 @@
+"""Compiles a grammar into the arrays of a table."""
+
+import sys
+import unicodedata
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import pynini
+
+from textnorm.errors import GrammarError
+from textnorm.fst._machines import PART_LIMIT
+from textnorm.fst.build.builders import (
+    ANY_BYTE,
+    CHARACTER,
+    Fst,
+    Piece,
+    mapping,
+    one_of,
+    repeat,
+    seq,
+    text,
+    without,
+)
+from textnorm.fst.build.matcher import build_matcher, minimal
+from textnorm.fst.build.rules import Context, Grammar, Rule
+from textnorm.fst.build.scanner import build_scanner, near_edge
+from textnorm.fst.build.transducers import Transducers
+from textnorm.fst.table import pack_table
+
+MAX_COST = 20_000
+_VETO = -1
+_LINE = repeat(without(CHARACTER, "\n", "\r"), 0)
+_Value = TypeVar("_Value")
+
+
+class _Distinct(Generic[_Value]):
+    """Numbers machines by their content, and builds something from each distinct one, once."""
+
+    def __init__(self, build: Callable[[Fst], _Value]) -> None:
+        self.values: list[_Value] = []
+        self._build = build
+        self._by_content: dict[bytes, int] = {}
+        self._by_identity: dict[int, tuple[Piece, int]] = {}
+
+    def number(self, piece: Piece) -> int:
+        if id(piece) not in self._by_identity:
+            content = text(piece).write_to_string()
+            if content not in self._by_content:
+                self.values.append(self._build(text(piece)))
+                self._by_content[content] = len(self.values) - 1
+            self._by_identity[id(piece)] = piece, self._by_content[content]
+        return self._by_identity[id(piece)][1]
+
+
+class _Part(NamedTuple):
+    start: int
+    shape: int
+
+
+class _Contexts:
+    """All the contexts of one side. Number 0 is the edge of a sentence."""
+
+    def __init__(self, fold: Fst, sentence_edge: Context, *, left: bool) -> None:
+        self._left = left
+        self._cues = _Distinct(lambda cue: minimal(fold @ minimal(cue)))
+        self._numbers: dict[frozenset[tuple[int, int]], int] = {}
+        self._cue_edges: dict[int, Fst] = {}
+        self.edges = _Distinct(lambda edge: edge)
+        self.edge_of: list[int] = []
+        self.number(sentence_edge)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def number(self, context: Context) -> int:
+        cues = [(_checked_cost(cost), self._cues.number(cue)) for cost, cue in context.cues]
+        vetoes = [] if context.unless is None else [(_VETO, self._cues.number(context.unless))]
+        key = frozenset(cues + vetoes)
+        if key not in self._numbers:
+            self._numbers[key] = len(self._numbers)
+            edge = near_edge([self._edge(cue) for _, cue in cues], left=self._left)
+            self.edge_of.append(self.edges.number(_canonical(edge)))
+        return self._numbers[key]
+
+    def _edge(self, cue: int) -> Fst:
+        if cue not in self._cue_edges:
+            self._cue_edges[cue] = near_edge([self._cues.values[cue]], left=self._left)
+        return self._cue_edges[cue]
+
+    def arrays(self, name: str) -> dict[str, "array[int]"]:
+        uses: list[list[tuple[int, int]]] = [[] for _ in self._cues.values]
+        for key, context in self._numbers.items():
+            for cost, cue in key:
+                uses[cue].append((context, cost))
+
+        def lowest_costs(matched: list[int]) -> Iterable[int]:
+            lowest = dict(sorted((use for cue in matched for use in uses[cue]), reverse=True))
+            return sorted(context << 16 | cost + 1 for context, cost in lowest.items())
+
+        cues = [pynini.reverse(cue) if self._left else cue for cue in self._cues.values]
+        return build_matcher(name, cues, lowest_costs)
+
+
+def equivalence(grammar: Grammar) -> Fst:
+    """Reads any text, and writes each equivalent in it either as it is or in its plain form."""
+    plain = mapping((other, form) for form, others in grammar.equivalents.items() for other in others)
+    return repeat(one_of(ANY_BYTE, plain), 0).arcsort("olabel")
+
+
+def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
+    """The bytes of a table file."""
+    if not grammar.rules:
+        raise GrammarError("the grammar has no rules. Add at least one.")
+    fold = equivalence(grammar)
+    transducers = Transducers()
+    part_shapes = _Distinct(lambda shape: shape)
+
+    def add_part(part: Fst) -> _Part:
+        folded = (fold @ _checked_part(part.copy().optimize())).optimize()
+        return _Part(transducers.add(folded), part_shapes.number(_canonical(folded)))
+
+    parts = _Distinct(add_part)
+    before = _Contexts(fold, grammar.sentence_start, left=True)
+    after = _Contexts(fold, grammar.sentence_end, left=False)
+    rule_fields, part_starts = array("I"), array("I")
+    rules_by_shape: dict[tuple[int, ...], list[int]] = {}
+    scanned: dict[tuple[int, tuple[int, ...], int], None] = {}
+    for number, rule in enumerate(grammar.rules):
+        try:
+            _check_rule(rule, grammar)
+            body = [parts.values[parts.number(part)] for part in rule.parts]
+            left, right = before.number(rule.before), after.number(rule.after)
+        except GrammarError as error:
+            raise GrammarError(f"rule {rule.name!r} of class {rule.kind!r}: {error}") from None
+        rule_fields.extend([left, right, rule.cost, len(part_starts), len(part_starts) + len(body)])
+        part_starts.extend(part.start for part in body)
+        shape = tuple(part.shape for part in body)
+        rules_by_shape.setdefault(shape, []).append(number)
+        scanned[before.edge_of[left], shape, after.edge_of[right]] = None
+
+    shapes = {shape: minimal(seq(*(part_shapes.values[part] for part in shape))) for shape in rules_by_shape}
+    rule_lists = list(rules_by_shape.values())
+    scanner, last_quiet_state = build_scanner(
+        (before.edges.values[left], shapes[shape], after.edges.values[right])
+        for left, shape, right in scanned
+    )
+    arrays = {
+        "sizes": array("I", [last_quiet_state, len(before), len(after)]),
+        "scanner": scanner,
+        **build_matcher(
+            "bodies", list(shapes.values()), lambda matched: sorted(n for m in matched for n in rule_lists[m])
+        ),
+        **before.arrays("before"),
+        **after.arrays("after"),
+        "rules": rule_fields,
+        "parts": part_starts,
+        **transducers.arrays(),
+        **_character_arrays(grammar.spaced),
+    }
+    return pack_table(_header(grammar, source_hash), arrays)
+
+
+def _header(grammar: Grammar, source_hash: str) -> dict[str, Any]:
+    return {
+        "name": grammar.name,
+        "source_hash": source_hash,
+        "legacy_encoding": grammar.legacy_encoding,
+        "options": {name: list(values) for name, values in grammar.options.items()},
+        "rules": [[rule.kind, rule.name, rule.keep, dict(rule.when)] for rule in grammar.rules],
+    }
+
+
+def _character_arrays(spaced: bool) -> dict[str, "array[int]"]:
+    """Unicode's word characters and capitals travel in the table, so results do not vary with Python."""
+    edges, lower, upper = array("I"), array("I"), array("I")
+    for code in range(sys.maxunicode + 1):
+        character = chr(code)
+        if spaced and (unicodedata.category(character)[0] in "LMN") != len(edges) % 2:
+            edges.append(code)
+        if character.islower() and len(capital := character.title()) == 1 and capital != character:
+            lower.append(code)
+            upper.append(ord(capital))
+    return {"word_edges": edges, "lower_case": lower, "upper_case": upper}
+
+
+def _canonical(machine: Fst) -> Fst:
+    """The minimal acceptor of a machine's input, numbered so that equal languages give equal bytes."""
+    acceptor = minimal(machine).arcsort()
+    result = Fst()
+    if not acceptor.num_states():
+        return result
+    numbers, order = {acceptor.start(): result.add_state()}, [acceptor.start()]
+    result.set_start(0)
+    for state in order:
+        result.set_final(numbers[state], acceptor.final(state))
+        for arc in acceptor.arcs(state):
+            if arc.nextstate not in numbers:
+                numbers[arc.nextstate] = result.add_state()
+                order.append(arc.nextstate)
+            result.add_arc(numbers[state], pynini.Arc(arc.ilabel, arc.ilabel, 0, numbers[arc.nextstate]))
+    return result
+
+
+def _checked_part(part: Fst) -> Fst:
+    if not part.num_states():
+        raise GrammarError("a part of its body matches nothing. Check the tables and compositions behind it.")
+    for side in ("input", "output"):
+        strings = pynini.arcmap(pynini.project(part, side), map_type="rmweight")
+        if pynini.difference(strings, _LINE).connect().num_states():
+            raise GrammarError(
+                f"its {side} holds a line break or a part of a character. Use whole characters."
+            )
+    return part
+
+
+def _checked_cost(cost: int) -> int:
+    if not isinstance(cost, int) or not 0 <= cost <= MAX_COST:
+        raise GrammarError(f"the cost {cost!r} must be a whole number from 0 to {MAX_COST:,}.")
+    return cost
+
+
+def _check_rule(rule: Rule, grammar: Grammar) -> None:
+    _checked_cost(rule.cost)
+    parts: Sequence[Piece] = rule.parts
+    if not 1 <= len(parts) <= PART_LIMIT:
+        raise GrammarError(f"its body must have from 1 to {PART_LIMIT} parts. Join some with seq().")
+    if not rule.kind.replace("-", "_").isidentifier() or rule.kind != rule.kind.lower():
+        raise GrammarError("its class must be one word in lower case, so that users can name it.")
+    for name, value in rule.when.items():
+        if value not in grammar.options.get(name, ()):
+            raise GrammarError(f"it asks for the option {name}={value}. List that in the grammar's options.")

@@ -1,0 +1,80 @@
+"""A grammar: rules, each a transducer between two weighted contexts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from textnorm.fst.build.builders import Fst, Piece, text
+
+
+class Context:
+    """What must stand on one side of a match. It is read, and not consumed.
+
+    Each cue is an acceptor, or a pair of a cost and an acceptor. The cheapest cue that matches counts. If none
+    matches, or `unless` does, the rule does not apply. The edge of a line reads as a line feed.
+    """
+
+    def __init__(self, *cues: Piece | tuple[int, Piece], unless: Piece | None = None) -> None:
+        pairs = [cue if isinstance(cue, tuple) else (0, cue) for cue in cues or [""]]
+        self.cues = [(cost, text(cue)) for cost, cue in pairs]
+        self.unless = None if unless is None else text(unless)
+
+
+ANYWHERE = Context()
+NOWHERE = Context(Fst())
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """At each position the longest match wins, then the cheapest, then the one declared first.
+
+    Args:
+        kind: The class of the edit, by which users choose and skip rules.
+        name: Shown by `textnorm explain`.
+        body: A machine from written to spoken, or a list of parts to run in a row. A part is stored once,
+            however many rules use it. Weights inside the body choose among this rule's own readings.
+        before: The context on the left, which reads the text as it has been normalized so far.
+        after: The context on the right, which reads the source.
+        cost: Added to the costs of the two contexts.
+        keep: Leave the match as it is, and so shield it from other rules.
+        when: The values of the grammar's options under which the rule exists.
+    """
+
+    kind: str
+    name: str
+    body: Piece | Sequence[Piece]
+    _: KW_ONLY
+    before: Context = ANYWHERE
+    after: Context = ANYWHERE
+    cost: int = 0
+    keep: bool = False
+    when: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def parts(self) -> Sequence[Piece]:
+        return [self.body] if isinstance(self.body, str | Fst) else self.body
+
+
+@dataclass(frozen=True, eq=False)
+class Grammar:
+    """What a task's module returns from `grammar()`.
+
+    Args:
+        name: The language's name in English.
+        rules: In order of priority.
+        equivalents: For a piece of plain text, the other ways to write it that every rule should also read.
+        spaced: Whether words are set apart by spaces. If so, an edit that would run into a word gets one.
+        sentence_start: Where a replacement gets a capital, unless its source starts in lower case.
+        sentence_end: Where the dot that ends a match is also a full stop, and so stays.
+        options: Each option's values, the default first.
+        legacy_encoding: The language's commonest encoding before UTF-8, suggested when a file cannot be read.
+    """
+
+    name: str
+    rules: Sequence[Rule]
+    _: KW_ONLY
+    equivalents: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    spaced: bool = True
+    sentence_start: Context = NOWHERE
+    sentence_end: Context = NOWHERE
+    options: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    legacy_encoding: str = ""

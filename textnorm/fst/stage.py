@@ -1,0 +1,106 @@
+"""A compiled grammar as a stage."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from textnorm.edits import Analysis
+from textnorm.errors import unknown
+from textnorm.fst._decoder import Decoder
+from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
+from textnorm.fst.lexicon import compile_lexicon
+from textnorm.fst.table import RuleInfo, Table, damaged
+from textnorm.stage import TextStage, checked_batch
+
+_TEXTS_PER_CALL = 2048
+
+
+class GrammarStage(TextStage):
+    def __init__(
+        self,
+        table: Table,
+        origin: Mapping[str, str],
+        *,
+        classes: Sequence[str] | None,
+        skip: Sequence[str],
+        lexicon: Mapping[str, str],
+        options: Mapping[str, str],
+    ) -> None:
+        self._table = table
+        self._origin = dict(origin)
+        self._legacy_encoding = table.legacy_encoding or self._legacy_encoding
+        self._choices: dict[str, Any] = {
+            "classes": None if classes is None else list(classes),
+            "skip": list(skip),
+            "lexicon": dict(lexicon),
+            "options": dict(options),
+        }
+        self._names = [(rule.kind, rule.name) for rule in table.rules] + [("lexicon", "entry")]
+        modes = _modes(table, classes, skip, options)
+        self._decoder = Decoder(table.machines, modes, compile_lexicon(lexicon))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        given = {name: value.copy() for name, value in self._choices.items() if value}
+        if self._choices["classes"] == []:
+            given["classes"] = []
+        return self._origin | given
+
+    def __call__(self, text: str) -> str:
+        return self._rewrite_all([text])[0]
+
+    def analyze(self, text: str) -> Analysis:
+        try:
+            found = self._decoder.replacements(text)
+        except UnicodeDecodeError:
+            raise damaged(self._table.path, "it writes broken characters") from None
+        names = self._names
+        return Analysis.from_replacements(
+            text, [(start, end, new, *names[rule]) for start, end, new, rule in found]
+        )
+
+    def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
+        listed = checked_batch(texts, threads)
+        chunks = [listed[start : start + _TEXTS_PER_CALL] for start in range(0, len(listed), _TEXTS_PER_CALL)]
+        if threads == 1 or len(chunks) < 2:
+            return [text for chunk in chunks for text in self._rewrite_all(chunk)]
+        from concurrent.futures import ThreadPoolExecutor
+
+        with ThreadPoolExecutor(threads) as pool:
+            return [text for chunk in pool.map(self._rewrite_all, chunks) for text in chunk]
+
+    def _normalize_lines(self, lines: bytes) -> bytes:
+        return self._decoder.rewrite_utf8(lines)
+
+    def _rewrite_all(self, texts: list[str]) -> list[str]:
+        try:
+            return self._decoder.rewrite_all(texts)
+        except UnicodeDecodeError:
+            raise damaged(self._table.path, "it writes broken characters") from None
+
+    def __reduce__(self) -> tuple[Callable[..., "GrammarStage"], tuple[Any, ...]]:
+        return partial(GrammarStage, **self._choices), (self._table, self._origin)
+
+
+def _modes(
+    table: Table, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]
+) -> bytes:
+    """A skipped class still matches, so that no other rule reads a piece of it."""
+    known = table.classes
+    for name in [*(classes or ()), *skip]:
+        if name not in known:
+            raise unknown("class", name, known)
+    for name, value in options.items():
+        if name not in table.options:
+            raise unknown("option", name, table.options)
+        if value not in table.options[name]:
+            raise unknown("value", value, table.options[name], f"for the option {name}")
+    applied = set(known if classes is None else classes) - set(skip)
+    chosen = {name: values[0] for name, values in table.options.items()} | dict(options)
+
+    def mode(rule: RuleInfo) -> int:
+        if rule.when and not rule.when.items() <= chosen.items():
+            return MODE_OFF
+        return MODE_APPLY if rule.kind in applied and not rule.keep else MODE_KEEP
+
+    return bytes(map(mode, table.rules))
