@@ -35,11 +35,12 @@ cdef void release(Job* job) noexcept nogil:
 
 cdef inline size_t scan(const Grammar* grammar, const uint8_t* text, size_t* position, size_t end) noexcept nogil:
     """Moves `position` past text where no match starts. Returns the end of the stretch where one may."""
-    cdef const uint16_t* columns = grammar.scanner
-    cdef size_t stride = grammar.scanner_states, quiet = position[0], index = quiet, state = START
+    cdef const uint16_t* targets = grammar.scanner
+    cdef const uint32_t* columns = grammar.scanner_columns
+    cdef size_t quiet = position[0], index = quiet, state = START
     cdef size_t last_quiet_state = grammar.last_quiet_state
     while index < end:
-        state = (columns + text[index] * stride)[state]
+        state = (targets + columns[text[index]])[state]
         index += 1
         if state == HIT:
             break

@@ -10,12 +10,21 @@ cdef enum:
     FINAL = 256         # the label of an arc that leaves a part
     MAX_MATCH = 256     # bytes that one rule consumes
     MAX_CONTEXT = 128   # bytes that one context reads
+    STATE_MASK = 0xFFFFFF
     MAX_PARTS = 64      # parts in one rule; bounds a recursion
 
+ctypedef struct State:
+    uint32_t first_exception
+    uint32_t row
+    uint32_t matches
+
+# A state follows a row that it shares with others, but for a few exceptions of its own.
 ctypedef struct Matcher:
+    const State* states
+    const uint32_t* exceptions
     const uint32_t* rows
     const uint32_t* blocks
-    const uint32_t* spans
+    const uint32_t* list_starts
     const uint32_t* entries
 
 ctypedef struct Rule:
@@ -32,7 +41,7 @@ ctypedef struct Arc:
 
 ctypedef struct Grammar:
     const uint16_t* scanner
-    size_t scanner_states
+    const uint32_t* scanner_columns
     uint32_t last_quiet_state
     Matcher bodies
     Matcher before
@@ -63,7 +72,12 @@ cdef class Machines:
 
 
 cdef inline uint32_t step(const Matcher* matcher, uint32_t state, uint8_t byte) noexcept nogil:
-    return matcher.blocks[<size_t>matcher.rows[<size_t>state * 16 + (byte >> 4)] * 16 + (byte & 15)]
+    cdef uint32_t index
+    for index in range(matcher.states[state].first_exception, matcher.states[state + 1].first_exception):
+        if matcher.exceptions[index] >> 24 == byte:
+            return (state + matcher.exceptions[index]) & STATE_MASK
+    index = matcher.rows[<size_t>matcher.states[state].row * 16 + (byte >> 4)]
+    return matcher.blocks[<size_t>index * 16 + (byte & 15)]
 
 
 cdef inline size_t count_up_to(const uint32_t* ascending, size_t count, uint32_t value) noexcept nogil:

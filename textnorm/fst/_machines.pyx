@@ -33,14 +33,17 @@ cdef class Machines:
         cdef const Rule* rule
         self.arrays = dict(arrays)
 
-        cdef const uint32_t* sizes = self.words("sizes", 3, 1 << 16)
-        grammar.last_quiet_state, grammar.before_count, grammar.after_count = sizes[0], sizes[1], sizes[2]
-        require(grammar.before_count > 0 and grammar.after_count > 0, "sizes")
+        cdef const uint32_t* sizes = self.words("context_counts", 2, 1 << 16)
+        grammar.before_count, grammar.after_count = sizes[0], sizes[1]
+        require(grammar.before_count > 0 and grammar.after_count > 0, "context_counts")
 
-        grammar.scanner = <const uint16_t*>self.view("scanner", 256 * 2, &grammar.scanner_states)
-        for index in range(grammar.scanner_states * 256):
+        sizes = self.words("scanner.sizes", 2, (1 << 16) + 1)
+        grammar.last_quiet_state = sizes[1]
+        grammar.scanner = <const uint16_t*>self.view("scanner.targets", 2, &count)
+        for index in range(count):
             highest = max(highest, grammar.scanner[index])
-        require(max(highest, START) < grammar.scanner_states, "scanner")
+        require(max(highest, START) < sizes[0] <= count, "scanner.targets")
+        grammar.scanner_columns = self.words("scanner.columns", 256, count - sizes[0] + 1)
 
         grammar.strings = <const uint8_t*>self.view("strings", 1, &pool_size)
         self.view("string_starts", 4, &string_count)
@@ -98,13 +101,25 @@ cdef class Machines:
 
     cdef Matcher matcher(self, str name, size_t entry_limit) except *:
         cdef Matcher matcher
-        cdef size_t states, blocks, entries
-        self.view(name + ".rows", 16 * 4, &states)
+        cdef size_t states, exceptions, rows, blocks, lists, entries, state, index
+        cdef const State* each
+        matcher.states = <const State*>self.view(name + ".states", sizeof(State), &states)
+        matcher.exceptions = <const uint32_t*>self.view(name + ".exceptions", 4, &exceptions)
+        self.view(name + ".rows", 16 * 4, &rows)
         self.view(name + ".blocks", 16 * 4, &blocks)
+        self.view(name + ".list_starts", 4, &lists)
         self.view(name + ".entries", 4, &entries)
-        require(states > START, name + ".rows")
-        matcher.rows = self.words(name + ".rows", states * 16, blocks)
+        # The last record is no state: it only ends the exceptions of the one before.
+        require(states > START + 1, name + ".states")
+        states -= 1
+        matcher.rows = self.words(name + ".rows", rows * 16, blocks)
         matcher.blocks = self.words(name + ".blocks", blocks * 16, states)
-        matcher.spans = self.words(name + ".spans", states * 2, entries + 1)
+        matcher.list_starts = self.words(name + ".list_starts", lists, entries + 1)
         matcher.entries = self.words(name + ".entries", entries, entry_limit)
+        for state in range(states):
+            each = &matcher.states[state]
+            require(each.row < rows and <size_t>each.matches + 1 < lists, name)
+            require(each.first_exception <= each[1].first_exception <= exceptions, name)
+            for index in range(each.first_exception, each[1].first_exception):
+                require((state + matcher.exceptions[index]) & STATE_MASK < states, name)
         return matcher

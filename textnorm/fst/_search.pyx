@@ -26,10 +26,12 @@ cdef inline void read_context(
     """Reads away from `edge` to the end of the line, keeping each context's lowest cost."""
     cdef uint32_t state = START, index, entry
     cdef size_t distance = 0, limit = MAX_CONTEXT
+    cdef const uint32_t* matches
     cdef uint8_t byte
     memset(costs, 0xFF, count * sizeof(uint16_t))
     while state != DEAD:
-        for index in range(matcher.spans[2 * state], matcher.spans[2 * state + 1]):
+        matches = matcher.list_starts + matcher.states[state].matches
+        for index in range(matches[0], matches[1]):
             entry = matcher.entries[index]
             costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
         if distance == limit:
@@ -54,6 +56,7 @@ cdef int choose(
     cdef uint32_t states[MAX_MATCH + 1]
     cdef const Matcher* bodies = &grammar.bodies
     cdef const Rule* rule
+    cdef const uint32_t* matches
     cdef uint32_t state = START, index, number, cost, best
     cdef size_t length = 0
     cdef uint16_t* before = NULL
@@ -68,8 +71,8 @@ cdef int choose(
         states[length] = state
 
     while length:
-        state = states[length]
-        if bodies.spans[2 * state] < bodies.spans[2 * state + 1]:
+        matches = bodies.list_starts + bodies.states[states[length]].matches
+        if matches[0] < matches[1]:
             if before == NULL:
                 reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
                 before = <uint16_t*>scratch.costs.data
@@ -80,7 +83,7 @@ cdef int choose(
             read_context(&grammar.after, text + length, size - length, False, after, grammar.after_count)
             best = UINT32_MAX
             # Rules are listed in order, so of two that cost the same, the earlier stays.
-            for index in range(bodies.spans[2 * state], bodies.spans[2 * state + 1]):
+            for index in range(matches[0], matches[1]):
                 number = bodies.entries[index]
                 rule = &grammar.rules[number]
                 if holds(after[rule.after]) and holds(before[rule.before]) and modes[number] != OFF:
@@ -113,6 +116,7 @@ ctypedef struct Lattice:
     uint32_t end_part
     uint32_t count
     uint32_t column  # the first node at the current input position
+    bint at_end
 
 
 cdef inline Node* node_at(Lattice* lattice, uint32_t index) noexcept nogil:
@@ -120,8 +124,7 @@ cdef inline Node* node_at(Lattice* lattice, uint32_t index) noexcept nogil:
 
 
 cdef int reach(
-    Lattice* lattice, uint32_t part, uint32_t state, uint64_t weight, uint32_t output, uint32_t previous,
-    uint16_t upcoming,
+    Lattice* lattice, uint32_t part, uint32_t state, uint64_t weight, uint32_t output, uint32_t previous
 ) except -1 nogil:
     """Records a path into the current column if it is the best to its state, and follows it out of its part."""
     cdef const Grammar* grammar = lattice.grammar
@@ -156,9 +159,9 @@ cdef int reach(
     if last > grammar.first_arcs[state] and grammar.labels[last - 1] == FINAL:
         weight += grammar.arcs[last - 1].weight
         if part + 1 < lattice.end_part:
-            reach(lattice, part + 1, grammar.parts[part + 1], weight, grammar.arcs[last - 1].output, index, upcoming)
-        elif upcoming == FINAL:
-            reach(lattice, part + 1, 0, weight, grammar.arcs[last - 1].output, index, upcoming)
+            reach(lattice, part + 1, grammar.parts[part + 1], weight, grammar.arcs[last - 1].output, index)
+        elif lattice.at_end:
+            reach(lattice, part + 1, 0, weight, grammar.arcs[last - 1].output, index)
     return 0
 
 
@@ -177,16 +180,15 @@ cdef int transduce(
     const Grammar* grammar, Scratch* scratch, uint32_t rule, const uint8_t* text, size_t size, Buffer* out
 ) except -1 nogil:
     """Appends the rule's cheapest output for all of `text`. Returns False if the rule has none."""
-    cdef Lattice lattice = Lattice(grammar, scratch, grammar.rules[rule].end_part, 0, 0)
+    cdef Lattice lattice = Lattice(grammar, scratch, grammar.rules[rule].end_part, 0, 0, False)
     cdef uint32_t first_part = grammar.rules[rule].first_part, index, first, arc, last
     cdef size_t position
-    cdef uint16_t upcoming
     cdef Node node
 
-    reach(&lattice, first_part, grammar.parts[first_part], 0, 0, UINT32_MAX, text[0])
+    reach(&lattice, first_part, grammar.parts[first_part], 0, 0, UINT32_MAX)
     for position in range(size):
         first, lattice.column = lattice.column, lattice.count
-        upcoming = text[position + 1] if position + 1 < size else FINAL
+        lattice.at_end = position + 1 == size
         for index in range(first, lattice.column):
             node = node_at(&lattice, index)[0]
             arc = first_arc_from(grammar, node.state, text[position])
@@ -194,7 +196,7 @@ cdef int transduce(
             while arc < last and grammar.labels[arc] == text[position]:
                 reach(
                     &lattice, node.part, node.state + grammar.arcs[arc].jump,
-                    node.weight + grammar.arcs[arc].weight, grammar.arcs[arc].output, index, upcoming,
+                    node.weight + grammar.arcs[arc].weight, grammar.arcs[arc].output, index,
                 )
                 arc += 1
 

@@ -52,7 +52,7 @@ def pack_table(header: Mapping[str, Any], arrays: Mapping[str, "array[int]"]) ->
     layout = [[name, values.typecode, len(values) * values.itemsize] for name, values in arrays.items()]
     described = json.dumps({**header, "arrays": layout}, separators=(",", ":")).encode()
     stored = [_swap_on_big_endian(values.typecode, values.tobytes()) for values in arrays.values()]
-    body = zlib.compress(b"".join([_HEADER_SIZE.pack(len(described)), described, *stored]), 9)
+    body = zlib.compress(b"".join([_HEADER_SIZE.pack(len(described)), described, *stored]))
     return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, hashlib.sha256(body).digest()) + body
 
 

@@ -10,6 +10,7 @@ except ImportError:
 from textnorm.fst.build.builders import (
     DIGIT,
     Fst,
+    byte_in,
     cross,
     delete,
     insert,
@@ -23,7 +24,8 @@ from textnorm.fst.build.builders import (
     text,
     without,
 )
-from textnorm.fst.build.numbers import number_names
+from textnorm.fst.build.numbers import NumberNames
+from textnorm.fst.build.packing import unpacked
 from textnorm.fst.build.rules import Context, Grammar, Rule
 
 __all__ = [
@@ -31,18 +33,20 @@ __all__ = [
     "Context",
     "Fst",
     "Grammar",
+    "NumberNames",
     "Rule",
+    "byte_in",
     "cross",
     "delete",
     "insert",
     "join",
     "mapping",
     "maybe",
-    "number_names",
     "one_of",
     "read_table",
     "repeat",
     "seq",
     "text",
+    "unpacked",
     "without",
 ]

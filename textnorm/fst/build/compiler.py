@@ -22,7 +22,8 @@ from textnorm.fst.build.builders import (
     text,
     without,
 )
-from textnorm.fst.build.matcher import build_matcher, minimal
+from textnorm.fst.build.matcher import build_matcher, marked_union, marker, minimal
+from textnorm.fst.build.packing import output_strings, packed, unpacked
 from textnorm.fst.build.rules import Context, Grammar, Rule
 from textnorm.fst.build.scanner import build_scanner, near_edge
 from textnorm.fst.build.transducers import Transducers
@@ -63,7 +64,8 @@ class _Contexts:
 
     def __init__(self, fold: Fst, sentence_edge: Context, *, left: bool) -> None:
         self._left = left
-        self._cues = _Distinct(lambda cue: minimal(fold @ minimal(cue)))
+        self._fold = fold
+        self._cues = _Distinct(minimal)
         self._numbers: dict[frozenset[tuple[int, int]], int] = {}
         self._cue_edges: dict[int, Fst] = {}
         self.edges = _Distinct(lambda edge: edge)
@@ -79,13 +81,13 @@ class _Contexts:
         key = frozenset(cues + vetoes)
         if key not in self._numbers:
             self._numbers[key] = len(self._numbers)
-            edge = near_edge([self._edge(cue) for _, cue in cues], left=self._left)
+            edge = one_of(self._edge(cue) for _, cue in cues)
             self.edge_of.append(self.edges.number(_canonical(edge)))
         return self._numbers[key]
 
     def _edge(self, cue: int) -> Fst:
         if cue not in self._cue_edges:
-            self._cue_edges[cue] = near_edge([self._cues.values[cue]], left=self._left)
+            self._cue_edges[cue] = near_edge(self._cues.values[cue], left=self._left, fold=self._fold)
         return self._cue_edges[cue]
 
     def arrays(self, name: str) -> dict[str, "array[int]"]:
@@ -99,13 +101,23 @@ class _Contexts:
             return sorted(context << 16 | cost + 1 for context, cost in lowest.items())
 
         cues = [pynini.reverse(cue) if self._left else cue for cue in self._cues.values]
-        return build_matcher(name, cues, lowest_costs)
+        return build_matcher(
+            name, _folded(marked_union(cues), self._fold, len(cues), self._left), lowest_costs
+        )
 
 
 def equivalence(grammar: Grammar) -> Fst:
     """Reads any text, and writes each equivalent in it either as it is or in its plain form."""
     plain = mapping((other, form) for form, others in grammar.equivalents.items() for other in others)
     return repeat(one_of(ANY_BYTE, plain), 0).arcsort("olabel")
+
+
+def _folded(automaton: Fst, fold: Fst, markers: int, backwards: bool = False) -> Fst:
+    """Lets a marked union read every equivalent too. Doing so once, at the end, is much the cheapest."""
+    reader = pynini.reverse(fold).optimize() if backwards else fold
+    return minimal(
+        seq(reader, one_of(map(marker, range(markers)))).rmepsilon().arcsort("olabel") @ automaton.arcsort()
+    )
 
 
 def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
@@ -117,8 +129,8 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
     part_shapes = _Distinct(lambda shape: shape)
 
     def add_part(part: Fst) -> _Part:
-        folded = (fold @ _checked_part(part.copy().optimize())).optimize()
-        return _Part(transducers.add(folded), part_shapes.number(_canonical(folded)))
+        plain = _checked_part(packed(part.copy().rmepsilon()))
+        return _Part(transducers.add((fold @ plain).optimize()), part_shapes.number(_canonical(plain)))
 
     parts = _Distinct(add_part)
     before = _Contexts(fold, grammar.sentence_start, left=True)
@@ -141,15 +153,17 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
 
     shapes = {shape: minimal(seq(*(part_shapes.values[part] for part in shape))) for shape in rules_by_shape}
     rule_lists = list(rules_by_shape.values())
-    scanner, last_quiet_state = build_scanner(
-        (before.edges.values[left], shapes[shape], after.edges.values[right])
+    scanner = build_scanner(
+        (before.edges.values[left], fold @ shapes[shape], after.edges.values[right])
         for left, shape, right in scanned
     )
     arrays = {
-        "sizes": array("I", [last_quiet_state, len(before), len(after)]),
-        "scanner": scanner,
+        "context_counts": array("I", [len(before), len(after)]),
+        **scanner,
         **build_matcher(
-            "bodies", list(shapes.values()), lambda matched: sorted(n for m in matched for n in rule_lists[m])
+            "bodies",
+            _folded(marked_union(list(shapes.values())), fold, len(shapes)),
+            lambda matched: sorted(n for m in matched for n in rule_lists[m]),
         ),
         **before.arrays("before"),
         **after.arrays("after"),
@@ -205,8 +219,12 @@ def _canonical(machine: Fst) -> Fst:
 def _checked_part(part: Fst) -> Fst:
     if not part.num_states():
         raise GrammarError("a part of its body matches nothing. Check the tables and compositions behind it.")
-    for side in ("input", "output"):
-        strings = pynini.arcmap(pynini.project(part, side), map_type="rmweight")
+    # Output made only of whole, printable strings needs no closer look.
+    is_plain = all(
+        string.decode(errors="surrogateescape").isprintable() for string in output_strings(part).values()
+    )
+    for side, machine in [("input", part), *([] if is_plain else [("output", unpacked(part))])]:
+        strings = pynini.arcmap(pynini.project(machine, side), map_type="rmweight")
         if pynini.difference(strings, _LINE).connect().num_states():
             raise GrammarError(
                 f"its {side} holds a line break or a part of a character. Use whole characters."

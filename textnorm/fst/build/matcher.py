@@ -1,13 +1,20 @@
 """Many patterns as one deterministic automaton, whose states say which of the patterns have matched."""
 
+import re
 from array import array
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 
 import pynini
 
+from textnorm.errors import GrammarError
 from textnorm.fst.build.builders import Fst, seq
 
 FIRST_MARKER = 256
+_MAX_STATES = 1 << 24
+_MAX_EXCEPTIONS = 10
+_Row = dict[int, int]
 
 
 def marker(number: int) -> Fst:
@@ -30,40 +37,97 @@ def minimal_union(acceptors: Sequence[Fst]) -> Fst:
 
 
 def transitions(automaton: Fst) -> list[dict[int, int]]:
-    return [{arc.ilabel: arc.nextstate for arc in automaton.arcs(state)} for state in automaton.states()]
+    """Each state's targets by label. The text form is many times faster to read than the arc iterators."""
+    arcs: list[dict[int, int]] = [{} for _ in range(automaton.num_states())]
+    for source, target, label in re.findall(
+        r"^(\d+)\t(\d+)\t(\d+)", automaton.print(acceptor=True), re.MULTILINE
+    ):
+        arcs[int(source)][int(label)] = int(target)
+    return arcs
 
 
 def build_matcher(
-    name: str, patterns: Sequence[Fst], entries_for: Callable[[list[int]], Iterable[int]]
+    name: str, automaton: Fst, entries_for: Callable[[list[int]], Iterable[int]]
 ) -> dict[str, "array[int]"]:
-    """A matcher's arrays. `entries_for` gives what a state stores, from the patterns that end there."""
-    automaton = minimal_union([seq(pattern, marker(number)) for number, pattern in enumerate(patterns)])
-    arcs = transitions(automaton) or [{}]
-    start = max(automaton.start(), 0)
-    order = [start, *(state for state in range(len(arcs)) if state != start)]
-    numbers = {state: number for number, state in enumerate(order, 1)}
+    """The arrays for an automaton from `marked_union`. `entries_for` gives what to store for matched patterns."""
+    rows, matches = _numbered_states(automaton)
+    shared = _shared_rows(rows)
+    dense: dict[tuple[tuple[int, int], ...], int] = {(): 0}
+    lists: dict[tuple[int, ...], int] = {(): 0}
+    states, exceptions = array("I"), array("I")
+    for number, (row, matched) in enumerate(zip(rows, matches, strict=True)):
+        base = min({}, shared.get(_commonest_target(row), {}), key=lambda base: len(_differences(row, base)))
+        differences = _differences(row, base)
+        if len(differences) > _MAX_EXCEPTIONS:
+            base, differences = row, []
+        base_number = dense.setdefault(tuple(sorted(base.items())), len(dense))
+        states.extend([len(exceptions), base_number, lists.setdefault(matched, len(lists))])
+        exceptions.extend(byte << 24 | (row.get(byte, 0) - number) % _MAX_STATES for byte in differences)
+    states.extend([len(exceptions), 0, 0])
 
     blocks: dict[tuple[int, ...], int] = {}
-    known_spans: dict[tuple[int, ...], tuple[int, int]] = {}
-    rows, spans, entries = array("I"), array("I"), array("I")
-    for leaving in [{}, *(arcs[state] for state in order)]:
-        targets = [0] * 256
-        for label, target in leaving.items():
-            if label < FIRST_MARKER:
-                targets[label] = numbers[target]
-        targets[0] = targets[1]  # pynini has no label for NUL, so it reads like the next control character
-        rows.extend(
-            blocks.setdefault(tuple(targets[low : low + 16]), len(blocks)) for low in range(0, 256, 16)
-        )
-        matched = tuple(sorted(label - FIRST_MARKER for label in leaving if label >= FIRST_MARKER))
-        if matched not in known_spans:
-            first = len(entries)
-            entries.extend(entries_for(list(matched)))
-            known_spans[matched] = first, len(entries)
-        spans.extend(known_spans[matched])
+    dense_rows = array("I")
+    for row in map(dict, dense):
+        for low in range(0, 256, 16):
+            dense_rows.append(blocks.setdefault(tuple(row.get(low + n, 0) for n in range(16)), len(blocks)))
+    list_starts, entries = array("I", [0]), array("I")
+    for matched in lists:
+        entries.extend(entries_for(list(matched)))
+        list_starts.append(len(entries))
     return {
-        f"{name}.rows": rows,
+        f"{name}.states": states,
+        f"{name}.exceptions": exceptions,
+        f"{name}.rows": dense_rows,
         f"{name}.blocks": array("I", [target for block in blocks for target in block]),
-        f"{name}.spans": spans,
+        f"{name}.list_starts": list_starts,
         f"{name}.entries": entries,
     }
+
+
+def marked_union(patterns: Sequence[Fst]) -> Fst:
+    """Accepts each pattern, followed by the marker of its number."""
+    return minimal_union([seq(pattern, marker(number)) for number, pattern in enumerate(patterns)])
+
+
+def _numbered_states(automaton: Fst) -> tuple[list[_Row], list[tuple[int, ...]]]:
+    """Each state's targets by byte, and the patterns that end there. State 0 is dead, and 1 the start."""
+    arcs = transitions(automaton) or [{}]
+    if len(arcs) >= _MAX_STATES:
+        raise GrammarError(f"its patterns take over {_MAX_STATES:,} states. Simplify the contexts.")
+    # Depth first, so that a state is mostly followed by its own successor, and the small jumps compress well.
+    numbers: dict[int, int] = {}
+    pending = [max(automaton.start(), 0)]
+    while pending:
+        if (state := pending.pop()) not in numbers:
+            numbers[state] = len(numbers) + 1
+            pending += dict.fromkeys(target for label, target in arcs[state].items() if label < FIRST_MARKER)
+    rows: list[_Row] = [{}]
+    matches: list[tuple[int, ...]] = [()]
+    for state in numbers:
+        row = {label: numbers[target] for label, target in arcs[state].items() if label < FIRST_MARKER}
+        # pynini has no label for NUL, so it reads like the next control character.
+        rows.append(row | ({0: row[1]} if 1 in row else {}))
+        matches.append(tuple(sorted(label - FIRST_MARKER for label in arcs[state] if label >= FIRST_MARKER)))
+    return rows, matches
+
+
+def _commonest_target(row: _Row) -> tuple[int, int]:
+    """With a rough count of arcs, this tells apart the copies of "any word" that a word list is laid over."""
+    return (max(Counter(row.values()).items(), key=itemgetter(1))[0] if row else 0), len(row) // 32
+
+
+def _shared_rows(rows: list[_Row]) -> dict[tuple[int, int], _Row]:
+    """For each family of like rows, the row that most of them agree with."""
+    families: dict[tuple[int, int], list[_Row]] = defaultdict(list)
+    for row in rows:
+        if len(row) > _MAX_EXCEPTIONS:
+            families[_commonest_target(row)].append(row)
+    shared = {}
+    for key, family in families.items():
+        votes = Counter(arc for row in family for arc in row.items())
+        shared[key] = dict(arc for arc, count in votes.items() if 2 * count > len(family))
+    return shared
+
+
+def _differences(row: _Row, base: _Row) -> list[int]:
+    return sorted({byte for byte, _ in row.items() ^ base.items()})

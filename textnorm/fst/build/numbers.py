@@ -1,20 +1,33 @@
 """Number names from a language's words for each group of digits."""
 
-from collections.abc import Sequence
+import pynini
 
-from textnorm.fst.build.builders import ANY_BYTE, DIGIT, Fst, delete, insert, repeat, seq
-
-_PADDED = seq(repeat(insert("0"), 0), repeat(DIGIT))
-_WITHOUT_FIRST_SPACE = seq(delete(" "), repeat(ANY_BYTE)).arcsort("ilabel")
+from textnorm.fst.build.builders import DIGIT, Fst, insert, repeat, seq
+from textnorm.fst.build.packing import label_of, output_strings, packed
 
 
-def number_names(groups: Sequence[Fst], digits: Fst, *, spaced: bool = True) -> Fst:
-    """Names the numbers that `digits` writes.
+class NumberNames:
+    """Names numbers, in whatever way they are written.
 
     Args:
-        groups: For each group of digits, highest first, a machine that reads all its digits, leading zeros too.
-        digits: Reads a number as people write it, and writes bare digits.
-        spaced: Whether each word in `groups` starts with a space, which the first word must lose.
+        groups: The groups of digits, highest first. Each reads all of its digits, leading zeros too.
+            A space before the first word is dropped, so every word may start with one.
     """
-    names = (digits @ _PADDED).optimize() @ seq(*groups).optimize()
-    return (names @ _WITHOUT_FIRST_SPACE if spaced else names).optimize()
+
+    def __init__(self, *groups: Fst) -> None:
+        padded = seq(repeat(insert("0"), 0), repeat(DIGIT)) @ packed(seq(*groups).rmepsilon())
+        self._names = (padded @ _without_first_space(padded)).optimize().arcsort()
+
+    def of(self, written: Fst) -> Fst:
+        """`written` reads a number and writes bare digits. To compose on the result, use `unpacked` first."""
+        return (written @ self._names).optimize()
+
+
+def _without_first_space(machine: Fst) -> Fst:
+    result = Fst()
+    result.set_start(result.add_state())
+    result.set_final(result.add_state())
+    for label, string in output_strings(machine).items():
+        result.add_arc(0, pynini.Arc(label, label_of(string.removeprefix(b" ")), 0, 1))
+        result.add_arc(1, pynini.Arc(label, label, 0, 1))
+    return result.arcsort()

@@ -1,7 +1,9 @@
 """The automaton that skips text where no rule can match. It may raise a false alarm, but never misses."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import pynini
@@ -11,7 +13,11 @@ from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of
 from textnorm.fst.build.matcher import FIRST_MARKER, marker, minimal, minimal_union, transitions
 
 _MAX_STATES = 1 << 16
+_NONE: frozenset[int] = frozenset()
+_READ_AS = [{0: 1, 13: 10}.get(byte, byte) for byte in range(256)]  # as the matchers read NUL and CR
 _LAST_CHARACTER = seq(repeat(delete(ANY_BYTE), 0), CHARACTER).optimize()
+# A cue on the right may end inside a character.
+_FIRST_CHARACTER = one_of(ANY_BYTE, seq(CHARACTER, repeat(delete(ANY_BYTE), 0)))
 _FIRST_BYTE = seq(ANY_BYTE, repeat(delete(ANY_BYTE), 0)).optimize()
 
 
@@ -22,25 +28,30 @@ class _Threads(NamedTuple):
     active: frozenset[int]
 
 
-def near_edge(cues: Iterable[Fst], *, left: bool) -> Fst:
-    """As much of a context as the scanner checks: the last character on the left, the first byte on the right."""
-    edges = []
-    for cue in cues:
-        if (text("") @ cue).num_states():
-            return text("")
-        edges.append(minimal(pynini.project(cue @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output")))
-    return one_of(edges)
+def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
+    """As much of a cue as the scanner checks: its last character on the left, its first byte on the right."""
+    if (text("") @ cue).num_states():
+        return text("")
+    edge = minimal(pynini.project(cue @ (_LAST_CHARACTER if left else _FIRST_CHARACTER), "output"))
+    return minimal(
+        pynini.project(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output")
+    )
 
 
-def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> tuple["array[int]", int]:
-    """From (left edge, body, right edge) patterns: the transitions, a column a byte, and the last quiet state."""
+def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[int]"]:
+    """The arrays for (left edge, body, right edge) patterns. States with no match under way are numbered first."""
     automaton = minimal_union([seq(left, marker(0), body, right) for left, body, right in patterns])
     arcs, start = transitions(automaton), automaton.start()
     never = pynini.Weight.zero(automaton.weight_type())
     finals = {state for state in automaton.states() if automaton.final(state) != never}
 
-    def advance(states: Iterable[int], byte: int) -> frozenset[int]:
-        return frozenset(arcs[state][byte] for state in states if byte in arcs[state])
+    @cache
+    def moves(states: frozenset[int]) -> dict[int, frozenset[int]]:
+        targets = defaultdict(list)
+        for state in states:
+            for label, target in arcs[state].items():
+                targets[label].append(target)
+        return {label: frozenset(reached) for label, reached in targets.items()}
 
     # After an edit or at the start of a text the left context is unknown, so every rule may begin.
     first = _Threads(
@@ -49,11 +60,10 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> tuple["array[int]
     order = [first]
     rows: dict[_Threads, list[_Threads | None]] = {first: []}
     for threads in order:
-        waiting = threads.waiting | {start}
-        active = threads.active | advance(waiting, FIRST_MARKER)
-        for byte in range(256):
-            read = {0: 1, 13: 10}.get(byte, byte)
-            following = _Threads(advance(waiting, read), advance(active, read))
+        waiting = moves(threads.waiting | {start})
+        active = moves(threads.active | waiting.get(FIRST_MARKER, _NONE))
+        for read in _READ_AS:
+            following = _Threads(waiting.get(read, _NONE), active.get(read, _NONE))
             hit = not finals.isdisjoint(following.active)
             rows[threads].append(None if hit else following)
             if not hit and following not in rows:
@@ -70,7 +80,13 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> tuple["array[int]
         None: 0,
         **{threads: number for number, threads in enumerate(order, 1)},
     }
-    columns = array("H")
-    for byte in range(256):
-        columns.extend([0, *(numbers[rows[threads][byte]] for threads in order)])
-    return columns, sum(not threads.active for threads in order)
+    # Bytes that behave alike share a column.
+    columns: dict[tuple[int, ...], int] = {}
+    starts = array("I")
+    for column in zip(*([numbers[target] for target in rows[threads]] for threads in order), strict=True):
+        starts.append(columns.setdefault((0, *column), len(columns) * len(numbers)))
+    return {
+        "scanner.sizes": array("I", [len(numbers), sum(not threads.active for threads in order)]),
+        "scanner.columns": starts,
+        "scanner.targets": array("H", [target for column in columns for target in column]),
+    }

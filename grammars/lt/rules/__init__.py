@@ -1,0 +1,1 @@
+"""The rules of the spoken form, a module for each family of classes."""
