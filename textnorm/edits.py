@@ -40,9 +40,7 @@ class Analysis:
     edits: tuple[Edit, ...] = ()
 
     @classmethod
-    def from_replacements(
-        cls, source: str, replacements: Iterable[tuple[int, int, str, str, str]]
-    ) -> "Analysis":
+    def from_replacements(cls, source: str, replacements: Iterable[tuple[int, int, str, str, str]]) -> "Analysis":
         """Applies `(start, end, replacement, kind, rule)` items, given in order, to `source`."""
         pieces: list[str] = []
         edits: list[Edit] = []
@@ -52,9 +50,7 @@ class Analysis:
                 raise ValueError(f"the span {start}:{end} overlaps the one before it or leaves the text")
             pieces += source[copied:start], replacement
             at = start + shift
-            edits.append(
-                Edit(start, end, at, at + len(replacement), source[start:end], replacement, kind, rule)
-            )
+            edits.append(Edit(start, end, at, at + len(replacement), source[start:end], replacement, kind, rule))
             copied, shift = end, shift + len(replacement) - (end - start)
         return cls(source, "".join(pieces) + source[copied:], tuple(edits))
 

@@ -39,8 +39,7 @@ class TextStage(ABC):
         bodies = [line.rstrip(b"\r\n") for line in split]
         results = self.batch(body.decode() for body in bodies)
         return b"".join(
-            result.encode() + line[len(body) :]
-            for line, body, result in zip(split, bodies, results, strict=True)
+            result.encode() + line[len(body) :] for line, body, result in zip(split, bodies, results, strict=True)
         )
 
     def __repr__(self) -> str:

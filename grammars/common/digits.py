@@ -22,9 +22,7 @@ def integer(most_digits: int) -> Fst:
 
 def grouped(separator: str, least_groups: int, most_groups: int) -> Fst:
     """Reads a number with a separator before each group of three, and writes its digits."""
-    return seq(
-        NONZERO, repeat(DIGIT, 0, 2), repeat(seq(delete(separator), digits(3)), least_groups, most_groups)
-    )
+    return seq(NONZERO, repeat(DIGIT, 0, 2), repeat(seq(delete(separator), digits(3)), least_groups, most_groups))
 
 
 def between(low: int, high: int) -> Fst:

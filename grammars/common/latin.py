@@ -21,12 +21,11 @@ WORD_START = one_of(
     seq(byte_in(range(0xF0, 0xF5)), repeat(_CONTINUATION, 3, 3)),
 )
 ANY_LETTER = without(
-    one_of(byte_in(range(0x80)), seq(byte_in(range(0xC3, 0xD5)), _CONTINUATION)),
-    _ASCII_OTHER,
-    _TIMES_AND_DIVIDE,
+    one_of(byte_in(range(0x80)), seq(byte_in(range(0xC3, 0xD5)), _CONTINUATION)), _ASCII_OTHER, _TIMES_AND_DIVIDE
 )
 NUMBER_END = without(WORD_END, DIGIT)
-NOT_DIGIT = without(byte_in(range(256)), DIGIT)
+ANY_BYTE = byte_in(range(256))
+NOT_DIGIT = without(ANY_BYTE, DIGIT)
 LINE_EDGE = "\n"
 
 GAP = repeat(" ", 1, 2)
@@ -66,9 +65,7 @@ class Alphabet:
     @property
     def equivalents(self) -> dict[str, list[str]]:
         """Decomposed letters, and every kind of space and dash."""
-        decomposed = {
-            each: unicodedata.normalize("NFD", each) for each in self.letters + self.letters.upper()
-        }
+        decomposed = {each: unicodedata.normalize("NFD", each) for each in self.letters + self.letters.upper()}
         accented = {each: [form] for each, form in decomposed.items() if form != each}
         return accented | {" ": list(_SPACES), "-": list(_DASHES)}
 

@@ -22,8 +22,7 @@ PRIOR = {NOM: 0, ACC: 4, GEN: 5, INS: 6, DAT: 7, LOC: 8}
 FILLERS = each_then_gap(words("filler"), 0)
 CONJUNCTION = one_of(seq(",", GAP), seq(GAP, one_of("ir", "ar", "arba", "bei"), GAP))
 _PREFIX = seq(
-    maybe(one_of("ap", "at", "į", "iš", "nu", "pa", "par", "per", "pra", "pri", "su", "už")),
-    maybe(one_of("si", "isi")),
+    maybe(one_of("ap", "at", "į", "iš", "nu", "pa", "par", "per", "pra", "pri", "su", "už")), maybe(one_of("si", "isi"))
 )
 _ADJECTIVE_ENDINGS = {
     GEN: "ųjų",
@@ -53,24 +52,13 @@ def _verb_forms(entry: str) -> list[str]:
     finite = [form + person for form in (present, past, future + "i") for person in ("", "me", "te")]
     first_person = [present[:-1] + "u", stem + ("iau" if past.endswith("ė") else "au")]
     participles = [stem + ending for ending in ("ęs", "ę", "usi", "usios", "us")]
-    participles += [
-        present.removesuffix("a") + ending for ending in ("antis", "anti", "antys", "ant", "ntis")
-    ]
-    return [
-        infinitive,
-        future,
-        root + "tų",
-        root + "davo",
-        root + "kite",
-        *finite,
-        *first_person,
-        *participles,
-    ]
+    participles += [present.removesuffix("a") + ending for ending in ("antis", "anti", "antys", "ant", "ntis")]
+    return [infinitive, future, root + "tų", root + "davo", root + "kite", *finite, *first_person, *participles]
 
 
 @cache
-def _verbs(case: Case) -> Fst:
-    entries = [entry for row in table("verbs") if row["case"] == case for entry in row["verbs"].split()]
+def _verbs(*labels: str) -> Fst:
+    entries = [entry for row in table("verbs") if row["case"] in labels for entry in row["verbs"].split()]
     forms = [form for entry in entries for form in _verb_forms(entry)]
     prefixed = seq(_PREFIX, one_of(forms)).optimize()
     return one_of(
@@ -86,7 +74,8 @@ def _cues(case: Case) -> list[tuple[int, Fst]]:
     if case is NOM:
         return cues
     neighbours = one_of(words(f"governor.{case}"), ending_in(_ADJECTIVE_ENDINGS[case], LETTER))
-    verbs = one_of(_verbs(case), [seq(any_case(["ne", "nebe"]), _verbs(ACC))] if case is GEN else [])
+    by_object = {ACC: _verbs("object"), GEN: seq(any_case(["ne", "nebe"]), _verbs("object"))}
+    verbs = one_of(_verbs(case), by_object.get(case, []))
     # tarp dviejų ir 10: the number before has been read already, and shows its case.
     numeral = one_of(last_cardinal_word(case, count) for count in (ONE, FEW))
     return [

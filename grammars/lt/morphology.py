@@ -97,6 +97,8 @@ class Phrase(NamedTuple):
 
 def _joined(stem: str, ending: str) -> str:
     if re.match("i[aąouųū]", ending):
+        if stem.endswith("j"):
+            return stem + ending[1:]
         return re.sub("d$", "dž", re.sub("t$", "č", stem)) + ending
     if ending.startswith("i") and stem.endswith("i"):
         return re.sub("č$", "t", stem[:-1]) + ending

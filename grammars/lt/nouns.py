@@ -6,7 +6,7 @@ from textnorm.fst.build import DIGIT, Fst, maybe, one_of, repeat, seq, without
 
 from ..common.latin import GAP, any_case
 from .morphology import CASES, FORMS, GEN, Case, Form, Word, word
-from .writing import LETTER, LOWER, NAME, UPPER, WORD, ending_in, listed, table, words
+from .writing import LETTER, LOWER, NAME, UPPER, ending_in, listed, table, words
 
 
 def nouns(*roles: str) -> list[Word]:
@@ -16,9 +16,7 @@ def nouns(*roles: str) -> list[Word]:
 @cache
 def known(form: Form, *roles: str, plural_only: bool = False) -> Fst:
     """The listed nouns in one form."""
-    fitting = [
-        noun for noun in nouns(*roles) if noun.gender is form.gender and noun.plural_only == plural_only
-    ]
+    fitting = [noun for noun in nouns(*roles) if noun.gender is form.gender and noun.plural_only == plural_only]
     return one_of(variant for noun in fitting for variant in noun.variants(form.case, form.plural))
 
 
@@ -58,10 +56,7 @@ def by_ending(form: Form, certainty: str, start: str = "lower") -> Fst:
         for each in endings(other, kind)
     ]
     return one_of(
-        without(
-            ending_in([ending], first),
-            ending_in([x for x in others if x != ending and x.endswith(ending)], first),
-        )
+        without(ending_in([ending], first), ending_in([x for x in others if x != ending and x.endswith(ending)], first))
         for ending in endings(form, certainty)
     )
 
@@ -97,7 +92,6 @@ PLURAL_MODIFIER = without(ending_in("ų"), words("stop"), genitive_plural("time"
 ANY_MODIFIER = one_of(CLEAR_MODIFIER, FEMININE_MODIFIER, PLURAL_MODIFIER)
 INITIAL = seq(UPPER, maybe(LOWER), ".", maybe(GAP)).optimize()
 CAPITALIZED = one_of(NAME, seq(NAME, "-", NAME))
-ANY_WORD = one_of(WORD, NAME)
 
 
 def each_then_gap(piece: Fst, least: int, most: int | None = None) -> Fst:

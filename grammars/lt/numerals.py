@@ -107,9 +107,7 @@ def _scaled_group(case: Case, zeros: int, last_word: str | None = None) -> Fst:
         return f" {last_word or scale_word(zeros, case, count)}"
 
     several = without(digits(3), "000", "001")
-    counted = [
-        seq((several @ ending) @ _group(case), insert(scale(count))) for count, ending in ENDS_AS.items()
-    ]
+    counted = [seq((several @ ending) @ _group(case), insert(scale(count))) for count, ending in ENDS_AS.items()]
     return one_of(cross("001", scale(ONE)), counted)
 
 
@@ -189,9 +187,7 @@ def fraction(case: Case) -> Fst:
     for count, ending in ENDS_AS.items():
         noun_case, plural = count.noun_form(case)
         denominator = ordinal(denominators, Form(noun_case, FEM, plural), pronominal=True)
-        readings.append(
-            seq(cardinal(integer(2) @ ending, case, FEM), cross(one_of("/", "\u2044"), " "), denominator)
-        )
+        readings.append(seq(cardinal(integer(2) @ ending, case, FEM), cross(one_of("/", "\u2044"), " "), denominator))
     return one_of(readings)
 
 

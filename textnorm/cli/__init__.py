@@ -15,9 +15,7 @@ from textnorm.cli.languages import languages
 from textnorm.cli.normalize import normalize
 from textnorm.errors import SettingError, TextnormError
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
-)
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(normalize)
 app.command()(explain)
 app.command()(languages)
@@ -33,8 +31,7 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Put text and numbers into one chosen form."""

@@ -13,18 +13,11 @@ from textnorm.io.output import open_output
 
 
 def compile_grammars(
-    folder: Annotated[
-        Path, typer.Argument(metavar="FOLDER", help="A language's folder, or a folder of those.")
-    ],
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A language's folder, or a folder of those.")],
     output: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", metavar="PATH", help=f"A folder, or one file ending in {TABLE_SUFFIX}."
-        ),
+        Path, typer.Option("--output", "-o", metavar="PATH", help=f"A folder, or one file ending in {TABLE_SUFFIX}.")
     ] = Path(),
-    check: Annotated[
-        bool, typer.Option("--check", help="Compile nothing; fail if a table is stale.")
-    ] = False,
+    check: Annotated[bool, typer.Option("--check", help="Compile nothing; fail if a table is stale.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Compile the tables that are current too.")] = False,
 ) -> None:
     """Compile grammars into tables. This runs their Python code, and needs pynini."""
@@ -58,8 +51,6 @@ def _compile(source: Source, target: Path) -> int:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
-        raise OutputError(
-            f"cannot make the folder {target.parent}: {error.strerror}. Check --output."
-        ) from None
+        raise OutputError(f"cannot make the folder {target.parent}: {error.strerror}. Check --output.") from None
     with open_output(target) as stream:
         return stream.write(table)

@@ -34,12 +34,8 @@ def explain(
             continue
         print(visible(analysis.text))
         rows = [(f"{e.start}:{e.end}", e.original, e.replacement, e.kind, e.rule) for e in analysis.edits]
-        print_columns(
-            [("span", "original", "replacement", "class", "rule"), *rows] if rows else [("no edits",)], "  "
-        )
+        print_columns([("span", "original", "replacement", "class", "rule"), *rows] if rows else [("no edits",)], "  ")
 
 
 def _typed_lines() -> Iterable[str]:
-    return split_lines(
-        block.checked() for block in read_blocks(STANDARD_STREAM, remedy="Convert it to UTF-8.")
-    )
+    return split_lines(block.checked() for block in read_blocks(STANDARD_STREAM, remedy="Convert it to UTF-8."))

@@ -21,7 +21,5 @@ def languages(
             rows.append((code, table.name))
             if verbose:
                 rows.append(("", f"classes: {', '.join(table.classes)}"))
-                rows += [
-                    ("", f"option {name}: {', '.join(values)}") for name, values in table.options.items()
-                ]
+                rows += [("", f"option {name}: {', '.join(values)}") for name, values in table.options.items()]
         print_columns(rows, "  ")

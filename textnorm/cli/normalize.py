@@ -19,16 +19,13 @@ _MAX_DEFAULT_THREADS = 8
 
 def normalize(
     files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Text files. With none, or -, standard input."),
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Text files. With none, or -, standard input.")
     ] = None,
     lang: flags.Lang = None,
     task: flags.Task = DEFAULT_TASK,
     output: Annotated[
         Path,
-        typer.Option(
-            "--output", "-o", metavar="FILE", show_default=False, help="Write here, whole or not at all."
-        ),
+        typer.Option("--output", "-o", metavar="FILE", show_default=False, help="Write here, whole or not at all."),
     ] = STANDARD_STREAM,
     classes: flags.Classes = None,
     skip: flags.Skip = None,
@@ -37,8 +34,7 @@ def normalize(
     grammar: flags.GrammarFile = None,
     json: flags.Json = False,
     encoding: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="The input's encoding, if it is not UTF-8 and has no BOM."),
+        str | None, typer.Option(metavar="NAME", help="The input's encoding, if it is not UTF-8 and has no BOM.")
     ] = None,
     threads: Annotated[
         int | None, typer.Option(min=1, max=256, metavar="N", help="By default, one for each core, up to 8.")
@@ -56,11 +52,7 @@ def normalize(
         open_output(output, inputs=paths) as stream,
     ):
         for size, result in normalize_text_files(
-            stage,
-            paths,
-            encoding=encoding,
-            as_json=json,
-            threads=threads or min(usable_cores(), _MAX_DEFAULT_THREADS),
+            stage, paths, encoding=encoding, as_json=json, threads=threads or min(usable_cores(), _MAX_DEFAULT_THREADS)
         ):
             stream.write(result)
             stream.flush()

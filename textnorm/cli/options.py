@@ -14,20 +14,16 @@ Task = Annotated[str, typer.Option("--task", "-t", metavar="TASK", help="The for
 Classes = Annotated[
     list[str] | None, typer.Option("--classes", metavar="A,B", help="Apply only these classes of edit.")
 ]
-Skip = Annotated[
-    list[str] | None, typer.Option("--skip", metavar="A,B", help="Leave these classes as written.")
-]
+Skip = Annotated[list[str] | None, typer.Option("--skip", metavar="A,B", help="Leave these classes as written.")]
 LexiconFile = Annotated[
-    Path | None,
-    typer.Option("--lexicon", metavar="FILE", help="Your own expansions and do-not-touch entries, as TSV."),
+    Path | None, typer.Option("--lexicon", metavar="FILE", help="Your own expansions and do-not-touch entries, as TSV.")
 ]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A choice that the grammar offers. Repeatable."),
 ]
 GrammarFile = Annotated[
-    Path | None,
-    typer.Option("--grammar", metavar="FILE", help="A table from 'textnorm compile', in place of --lang."),
+    Path | None, typer.Option("--grammar", metavar="FILE", help="A table from 'textnorm compile', in place of --lang.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines: each line's source, text and edits.")]
 

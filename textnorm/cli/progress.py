@@ -36,11 +36,7 @@ def _bar(total: int | None) -> Iterator[Callable[[int], None]]:
 
     columns = progress.BarColumn(), progress.DownloadColumn(), progress.TransferSpeedColumn()
     with progress.Progress(
-        *columns,
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
+        *columns, progress.TimeRemainingColumn(), console=Console(stderr=True), transient=True, redirect_stdout=False
     ) as bar:
         task = bar.add_task("", total=total)
         yield lambda done: bar.update(task, completed=done)

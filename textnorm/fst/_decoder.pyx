@@ -131,6 +131,9 @@ cdef class Decoder:
             limit = self.lexicon.find(grammar, text, position, size, &entry)
             while position < limit:
                 stretch_end = scan(grammar, text, &position, limit)
+                # The scanner must start again on a whole character.
+                while stretch_end < limit and continues(text[stretch_end]):
+                    stretch_end += 1
                 while position < stretch_end:
                     taken = 0
                     if not continues(text[position]):

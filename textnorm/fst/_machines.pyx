@@ -9,7 +9,7 @@ PART_LIMIT = MAX_PARTS
 FINAL_LABEL = FINAL
 
 
-cdef int require(bint condition, str name) except -1:
+cdef inline int require(bint condition, str name) except -1:
     if not condition:
         raise ValueError(f"its array '{name}' is inconsistent")
     return 0
@@ -24,7 +24,7 @@ cdef bint ascends(const uint32_t* values, size_t count) noexcept:
 
 
 cdef class Machines:
-    """Takes a table's arrays, as bytes in this machine's byte order. Raises ValueError if they are unsafe."""
+    """Takes a table's arrays, in this machine's byte order, for good. Raises ValueError if they are unsafe."""
 
     def __cinit__(self, dict arrays not None):
         cdef Grammar* grammar = &self.grammar
@@ -83,8 +83,8 @@ cdef class Machines:
         return self.grammar.rule_count
 
     cdef const void* view(self, str name, size_t item_size, size_t* count) except NULL:
-        require(type(self.arrays.get(name)) is bytes, name)
-        cdef bytes data = self.arrays[name]
+        require(type(self.arrays.get(name)) is bytearray, name)
+        cdef bytearray data = self.arrays[name]
         require(<size_t>len(data) % item_size == 0 and <size_t>len(data) < UINT32_MAX, name)
         count[0] = <size_t>len(data) // item_size
         return <const char*>data

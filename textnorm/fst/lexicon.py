@@ -16,9 +16,7 @@ def compile_lexicon(entries: Mapping[str, str]) -> Lexicon:
                 "or to '' to keep it"
             )
         if {"\n", "\r"} & {*written, *replacement}:
-            raise SettingError(
-                f"the lexicon entry {written!r} holds a line break. Keep an entry to one line."
-            )
+            raise SettingError(f"the lexicon entry {written!r} holds a line break. Keep an entry to one line.")
         encoded = b"" if replacement == written else _utf8(replacement)
         exact[_utf8(written)] = encoded
         variants.update(dict.fromkeys(map(_utf8, _spellings(written)), encoded))

@@ -55,9 +55,7 @@ class GrammarStage(TextStage):
         except UnicodeDecodeError:
             raise damaged(self._table.path, "it writes broken characters") from None
         names = self._names
-        return Analysis.from_replacements(
-            text, [(start, end, new, *names[rule]) for start, end, new, rule in found]
-        )
+        return Analysis.from_replacements(text, [(start, end, new, *names[rule]) for start, end, new, rule in found])
 
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         listed = checked_batch(texts, threads)
@@ -82,9 +80,7 @@ class GrammarStage(TextStage):
         return partial(GrammarStage, **self._choices), (self._table, self._origin)
 
 
-def _modes(
-    table: Table, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]
-) -> bytes:
+def _modes(table: Table, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]) -> bytes:
     """A skipped class still matches, so that no other rule reads a piece of it."""
     known = table.classes
     for name in [*(classes or ()), *skip]:

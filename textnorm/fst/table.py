@@ -9,6 +9,7 @@ from array import array
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from textnorm.fst._machines import Machines
 
 MAGIC = b"\x89TNFST\r\n"
 FORMAT_VERSION = 1
-MAX_UNPACKED_BYTES = 1 << 30
+MAX_UNPACKED_BYTES = 1 << 28
 _PREAMBLE = struct.Struct("<8sI32s")
 _HEADER_SIZE = struct.Struct("<I")
 
@@ -49,14 +50,17 @@ class Table:
 
 
 def pack_table(header: Mapping[str, Any], arrays: Mapping[str, "array[int]"]) -> bytes:
-    layout = [[name, values.typecode, len(values) * values.itemsize] for name, values in arrays.items()]
-    described = json.dumps({**header, "arrays": layout}, separators=(",", ":")).encode()
-    stored = [_swap_on_big_endian(values.typecode, values.tobytes()) for values in arrays.values()]
-    body = zlib.compress(b"".join([_HEADER_SIZE.pack(len(described)), described, *stored]))
+    planes = {name: _packed_planes(values, _fields(name)) for name, values in arrays.items()}
+    layout = [
+        [name, values.itemsize, len(values) // _fields(name), list(map(len, planes[name]))]
+        for name, values in arrays.items()
+    ]
+    described = zlib.compress(json.dumps({**header, "arrays": layout}, separators=(",", ":")).encode())
+    body = b"".join([_HEADER_SIZE.pack(len(described)), described, *chain(*planes.values())])
     return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, hashlib.sha256(body).digest()) + body
 
 
-def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, bytearray]]:
     if len(data) < _PREAMBLE.size or not data.startswith(MAGIC):
         raise TableError(f"{path} is not a compiled grammar. Make one with 'textnorm compile'.")
     _, version, checksum = _PREAMBLE.unpack_from(data)
@@ -68,16 +72,21 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
     body = memoryview(data)[_PREAMBLE.size :]
     if hashlib.sha256(body).digest() != checksum:
         raise ValueError("its checksum is wrong")
-    inflater = zlib.decompressobj()
-    unpacked = inflater.decompress(body, MAX_UNPACKED_BYTES)
-    if not inflater.eof:
-        raise ValueError("it is cut short, or unpacks to more than 1 GiB")
-    position = _HEADER_SIZE.size + _HEADER_SIZE.unpack_from(unpacked)[0]
-    header = json.loads(unpacked[_HEADER_SIZE.size : position])
-    arrays = {}
-    for name, typecode, size in header["arrays"]:
-        arrays[name] = _swap_on_big_endian(typecode, unpacked[position : position + size])
-        position += size
+    position = _HEADER_SIZE.size + _HEADER_SIZE.unpack_from(body)[0]
+    header = json.loads(zlib.decompressobj().decompress(body[_HEADER_SIZE.size : position], MAX_UNPACKED_BYTES))
+    arrays, room = {}, MAX_UNPACKED_BYTES
+    for name, item_size, count, plane_sizes in header["arrays"]:
+        room -= count * len(plane_sizes)
+        if count < 0 or room < 0:
+            raise ValueError("it unpacks to more than 256 MiB")
+        arrays[name] = values = bytearray(count * len(plane_sizes))
+        for offset, size in zip(_plane_offsets(item_size, len(plane_sizes)), plane_sizes, strict=True):
+            if size:
+                plane = zlib.decompressobj().decompress(body[position : position + size], count + 1)
+                if len(plane) != count:
+                    raise ValueError(f"its array {name!r} has a wrong size")
+                values[offset :: len(plane_sizes)] = plane
+            position += size
     return header, arrays
 
 
@@ -98,9 +107,7 @@ def _load_table(path: Path, identity: object) -> Table:
         header, arrays = unpack_table(path.read_bytes(), path)
         machines = Machines(arrays)
         options = {str(name): [str(value) for value in values] for name, values in header["options"].items()}
-        rules = tuple(
-            RuleInfo(str(k), str(name), bool(keep), dict(when)) for k, name, keep, when in header["rules"]
-        )
+        rules = tuple(RuleInfo(str(k), str(name), bool(keep), dict(when)) for k, name, keep, when in header["rules"])
         if len(rules) != machines.rule_count or not all(options.values()):
             raise ValueError("its header does not fit its arrays")
         name, source_hash, encoding = (str(header[key]) for key in ("name", "source_hash", "legacy_encoding"))
@@ -111,6 +118,7 @@ def _load_table(path: Path, identity: object) -> Table:
         LookupError,
         AttributeError,
         RecursionError,
+        OverflowError,
         struct.error,
         zlib.error,
     ) as error:
@@ -121,9 +129,21 @@ def damaged(path: Path, cause: str) -> TableError:
     return TableError(f"{path} is damaged: {cause}. Compile it again, or reinstall textnorm.")
 
 
-def _swap_on_big_endian(typecode: str, data: bytes) -> bytes:
-    if sys.byteorder == "little":
-        return data
-    values = array(typecode, data)
-    values.byteswap()
-    return values.tobytes()
+def _fields(name: str) -> int:
+    return 3 if name == "arcs" or name.endswith(".states") else 1
+
+
+def _plane_offsets(item_size: int, record_size: int) -> list[int]:
+    """Where each byte of a record stands on this machine, taking each number's lowest byte first."""
+    if item_size not in (1, 2, 4):
+        raise ValueError("an array has a wrong item size")
+    order = range(item_size) if sys.byteorder == "little" else range(item_size - 1, -1, -1)
+    return [start + byte for start in range(0, record_size, item_size) for byte in order]
+
+
+def _packed_planes(values: "array[int]", fields: int) -> list[bytes]:
+    """The first byte of every record, then the second, and so on. That halves the size, and zeros take none."""
+    record_size = values.itemsize * fields
+    data = values[: len(values) // fields * fields].tobytes()
+    planes = (data[offset::record_size] for offset in _plane_offsets(values.itemsize, record_size))
+    return [zlib.compress(plane, 9) if plane.strip(b"\0") else b"" for plane in planes]

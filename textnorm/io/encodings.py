@@ -28,9 +28,7 @@ def checked_encoding(name: str) -> str:
         "".encode(name)
         canonical = codecs.lookup(name).name
     except (LookupError, ValueError):
-        raise SettingError(
-            f"unknown encoding {name!r}. Use a name such as utf-8, utf-16 or cp1257."
-        ) from None
+        raise SettingError(f"unknown encoding {name!r}. Use a name such as utf-8, utf-16 or cp1257.") from None
     return UTF8 if canonical == "utf-8-sig" else canonical
 
 
@@ -58,6 +56,4 @@ def detect(head: bytes, name: str, given: str | None) -> tuple[str, int]:
 
 def undecodable(name: str, line: int, error: UnicodeDecodeError, remedy: str) -> InputError:
     byte = error.object[error.start]
-    return InputError(
-        f"{name}, line {line}: byte 0x{byte:02X} is not valid {error.encoding.upper()}. {remedy}"
-    )
+    return InputError(f"{name}, line {line}: byte 0x{byte:02X} is not valid {error.encoding.upper()}. {remedy}")

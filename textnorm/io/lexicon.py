@@ -18,9 +18,7 @@ def read_lexicon(path: Path) -> dict[str, str]:
     ]
     _check_separator(path, rows)
     # What stands above a header is a title.
-    headers = (
-        index for index, (_, cells) in enumerate(rows[:10]) if tuple(map(str.lower, cells)) in _HEADERS
-    )
+    headers = (index for index, (_, cells) in enumerate(rows[:10]) if tuple(map(str.lower, cells)) in _HEADERS)
     entries: dict[str, tuple[str, int]] = {}
     for number, cells in rows[next(headers, -1) + 1 :]:
         if len(cells) > 2 or not cells[0]:
@@ -54,13 +52,7 @@ def _check_separator(path: Path, rows: list[tuple[int, list[str]]]) -> None:
     if any(len(cells) > 1 for _, cells in rows):
         return
     for number, (form,) in rows:
-        for separator, name in (
-            (";", "semicolon"),
-            (",", "comma"),
-            ("|", "bar"),
-            ("=", "= sign"),
-            ("  ", "spaces"),
-        ):
+        for separator, name in ((";", "semicolon"), (",", "comma"), ("|", "bar"), ("=", "= sign"), ("  ", "spaces")):
             left, found, right = form.partition(separator)
             if found and not (separator == "," and left[-1:].isdigit() and right[:1].isdigit()):
                 raise InputError(

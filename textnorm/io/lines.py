@@ -83,9 +83,7 @@ def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iter
     except UnicodeDecodeError as error:
         raise encodings.undecodable(name, line, error, "Check the file's encoding, and --encoding.") from None
     except (UnicodeError, OSError) as error:
-        raise InputError(
-            f"cannot read {name}, at line {line}: {error}. Check the file and its encoding."
-        ) from None
+        raise InputError(f"cannot read {name}, at line {line}: {error}. Check the file and its encoding.") from None
     if unfinished:
         data = b"".join(unfinished)
         unfinished.clear()

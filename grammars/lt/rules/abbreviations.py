@@ -5,23 +5,10 @@ from functools import cache
 
 from textnorm.fst.build import DIGIT, Context, Fst, Rule, cross, maybe, one_of, repeat, seq
 
-from ...common.latin import ANY_LETTER, GAP, WORD_END, WORD_START, capitalized
-from ..agreement import ANY_NOUN_NEXT, DECISIVE, LISTED, NOTHING, STRONG, agreeing, next_word
+from ...common.latin import ANY_LETTER, GAP, WORD_END, WORD_START, any_case, capitalized
+from ..agreement import ANY_NOUN_NEXT, DECISIVE, DOUBTFUL_ENDING, LISTED, NOTHING, STRONG, agreeing, next_word
 from ..government import NO_EVIDENCE, PRIOR, after_word, by_preposition, definite_preposition
-from ..morphology import (
-    CASES,
-    FEM,
-    FORMS,
-    GEN,
-    INS,
-    LOC,
-    MASC,
-    NOM,
-    Case,
-    Form,
-    Phrase,
-    word,
-)
+from ..morphology import CASES, FEM, FORMS, GEN, INS, LOC, MASC, NOM, Case, Form, Phrase, word
 from ..nouns import CAPITALIZED, INITIAL, by_ending
 from ..writing import LOWER, UPPER, WORD, abbreviation, ending_in, table, words
 from .tiers import SPECIFIC, USUAL
@@ -75,29 +62,17 @@ def _fixed() -> Iterator[Rule]:
         return row["reading"]
 
     rows = _rows("fixed") + _rows("closing")
-    # A dot ends an abbreviation whatever follows, but a one-letter ending must not be the start of a web name.
+    yield Rule("abbreviation", "fixed", _expansions(_dotted(rows, True), plain), before=_START, cost=USUAL + 200)
     yield Rule(
-        "abbreviation", "fixed", _expansions(_dotted(rows, True), plain), before=_START, cost=USUAL + 200
-    )
-    yield Rule(
-        "abbreviation",
-        "fixed",
-        _expansions(_dotted(rows, False), plain),
-        before=_START,
-        after=_END,
-        cost=SPECIFIC,
+        "abbreviation", "fixed", _expansions(_dotted(rows, False), plain), before=_START, after=_END, cost=SPECIFIC
     )
     with_stop = _expansions(_rows("closing"), lambda row: row["reading"] + ".")
-    yield Rule(
-        "abbreviation", "closing", with_stop, before=_START, after=Context(seq(GAP, UPPER)), cost=SPECIFIC
-    )
+    yield Rule("abbreviation", "closing", with_stop, before=_START, after=Context(seq(GAP, UPPER)), cost=SPECIFIC)
     for row in _rows("fixed", conditional=True):
         after = Context(seq(_only_before(row), DIGIT, DIGIT))
         yield Rule("abbreviation", "fixed", _expansions([row], plain), before=_START, after=after, cost=USUAL)
     number = Context(seq(maybe(GAP), DIGIT))
-    yield Rule(
-        "abbreviation", "label", _expansions(_rows("label"), plain), before=_START, after=number, cost=USUAL
-    )
+    yield Rule("abbreviation", "label", _expansions(_rows("label"), plain), before=_START, after=number, cost=USUAL)
 
 
 def _inflected(case: Case) -> Callable[[Row], str]:
@@ -112,24 +87,13 @@ def _governed(case: Case) -> Context:
 def _nouns(case: Case) -> Iterator[Rule]:
     for dotted, after in (True, _ANYTHING), (False, _END):
         body = _expansions(_dotted(_rows("noun"), dotted), _inflected(case))
-        yield Rule(
-            "abbreviation", f"noun.{case}", body, before=_governed(case), after=after, cost=USUAL + 150
-        )
+        yield Rule("abbreviation", f"noun.{case}", body, before=_governed(case), after=after, cost=USUAL + 150)
     if case is INS:
-        contacts = [
-            row for row in _rows("noun") if row["written"] in ("tel.", "mob. tel.", "faks.", "el. p.", "adr.")
-        ]
-        verb = seq(
-            one_of(
-                "skambin", "kreip", "teirau", "teiraut", "registr", "susisiek", "praneš", "rašy", "informacij"
-            ),
-            WORD,
-        )
+        contacts = [row for row in _rows("noun") if row["written"] in ("tel.", "mob. tel.", "faks.", "el. p.", "adr.")]
+        verb = seq(any_case("skambin kreip teirau registr susisiek praneš rašy informacij".split()), WORD)
         asked = Context(seq(verb, GAP, maybe(one_of("galima", "mums", "nemokamu", "teikiama"), GAP)))
-        yield Rule(
-            "abbreviation", "noun.ins", _expansions(contacts, _inflected(INS)), before=asked, cost=USUAL
-        )
-    language = Context((PRIOR[case], after_word(words("language"), seq())), *([] if case is NOM else []))
+        yield Rule("abbreviation", "noun.ins", _expansions(contacts, _inflected(INS)), before=asked, cost=USUAL)
+    language = Context((PRIOR[case], after_word(words("language"), seq())))
     if case in (NOM, GEN):
         after = Context(ANY_NOUN_NEXT) if case is GEN else Context((LISTED, ""))
         yield Rule(
@@ -149,10 +113,7 @@ def _places(case: Case) -> Iterator[Rule]:
     prior = PRIOR[case]
     before = Context(
         (NO_EVIDENCE + prior, seq(WORD_START, name)),
-        (
-            prior,
-            after_word(definite_preposition(case), seq(repeat(one_of(INITIAL, seq(genitive, GAP)), 0), name)),
-        ),
+        (prior, after_word(definite_preposition(case), seq(repeat(one_of(INITIAL, seq(genitive, GAP)), 0), name))),
     )
     address = seq(maybe(GAP), DIGIT)
     cues = {
@@ -180,17 +141,9 @@ def _name_cues(form: Form) -> list[tuple[int, Fst]]:
     titles = one_of(abbreviation(row["written"]) for row in _rows("title") + _rows("adjective"))
     lead = seq(maybe(GAP), repeat(one_of(INITIAL, seq(titles, maybe(GAP))), 0)).optimize()
     name = one_of(by_ending(form, certainty, "upper") for certainty in ("sure", "doubtful"))
-    if form == Form(Case.DAT, FEM):
-        name = one_of(name, ending_in("ai", UPPER))
-    if form == Form(INS, FEM):
-        name = one_of(name, ending_in("e a", UPPER))
-    surname = ending_in(
-        [Phrase(f"{{{each}}}").inflected(form.case) for each in ("ienė", "ytė", "aitė", "ūtė")], UPPER
-    )
+    surname = ending_in([Phrase(f"{{{each}}}").inflected(form.case) for each in ("ienė", "ytė", "aitė", "ūtė")], UPPER)
     cues = [] if form.case is LOC else [(LISTED, next_word(name, lead=lead))]
-    return cues + (
-        [(STRONG, next_word(surname, maybe(CAPITALIZED, GAP), lead))] if form.gender is FEM else []
-    )
+    return cues + ([(STRONG, next_word(surname, maybe(CAPITALIZED, GAP), lead))] if form.gender is FEM else [])
 
 
 def _agreeing(form: Form) -> Iterator[Rule]:
@@ -200,9 +153,7 @@ def _agreeing(form: Form) -> Iterator[Rule]:
 
     def rule(name: str, rows: list[Row], after: Context, cost: int = USUAL) -> Rule:
         body = _expansions(rows, reading)
-        return Rule(
-            "abbreviation", f"{name}.{form}", body, before=_governed(form.case), after=after, cost=cost
-        )
+        return Rule("abbreviation", f"{name}.{form}", body, before=_governed(form.case), after=after, cost=cost)
 
     names = [] if form.plural else _name_cues(form)
     is_default = form.gender is MASC and not form.plural
@@ -213,8 +164,7 @@ def _agreeing(form: Form) -> Iterator[Rule]:
         capital = [(NOTHING, seq(maybe(GAP), UPPER))] if is_default else []
         yield rule("title", [row for row in titles if row["written"] == "p."], Context(*names, *capital))
     yield rule("adjective", _rows("adjective"), Context(*names, *agreeing(form), *default))
-    other = {"written": "kt.", "reading": "{kitas/adj}", "feminine": "{kita}"}
-    yield rule("adjective", [other], Context(*agreeing(form)))
+    yield rule("modifier", _rows("modifier"), Context(*(cue for cue in agreeing(form) if cue[0] < DOUBTFUL_ENDING)))
     for row in _rows("adjective", conditional=True):
         nouns = [noun for noun in map(word, row["next"].split()) if noun.gender is form.gender]
         expected = one_of(noun.inflected(form.case, form.plural) for noun in nouns)

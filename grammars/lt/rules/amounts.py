@@ -26,14 +26,12 @@ UNGOVERNED = Context((NEIGHBOUR, WORD_START), unless=after_word(one_of(_ANY_PREP
 
 class Amount(NamedTuple):
     name: str
-    count: Count
+    agreement: Count
     parts: list[Fst]
     before: Context
 
 
-def _ends(
-    case: Case, gender: Gender, plural_only: bool, separator: Fst
-) -> Iterator[tuple[str, Count, list[Fst]]]:
+def _ends(case: Case, gender: Gender, plural_only: bool, separator: Fst) -> Iterator[tuple[str, Count, list[Fst]]]:
     for count in (ONE, FEW, MANY):
         yield "whole", count, [whole(case, gender, plural_only, count)]
     yield "decimal", PART, [modest(case), separator, decimal_places(case)]
@@ -62,6 +60,4 @@ def amounts(case: Case, gender: Gender, plural_only: bool, *, before_unit: bool)
 def _mixed_fraction(case: Case) -> Fst:
     """The end of 2 1/2 or 2½."""
     signs = fraction_signs().project("input")
-    return one_of(
-        seq(_AND_AFTER_GAP, proper_fraction(case)), seq(insert(" ir "), signs @ proper_fraction(case))
-    )
+    return one_of(seq(_AND_AFTER_GAP, proper_fraction(case)), seq(insert(" ir "), signs @ proper_fraction(case)))

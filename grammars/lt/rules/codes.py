@@ -7,7 +7,6 @@ from textnorm.fst.build import (
     Context,
     Fst,
     Rule,
-    byte_in,
     cross,
     delete,
     insert,
@@ -20,11 +19,13 @@ from textnorm.fst.build import (
 )
 
 from ...common.digits import digits
-from ...common.latin import GAP, NUMBER_END, WORD_START
+from ...common.latin import ANY_BYTE, GAP, NUMBER_END, WORD_START
+from ..agreement import EQUALS_NEXT
 from ..government import after_word
 from ..numerals import DIGIT_BY_DIGIT, DIGIT_RUN, SPELLED_DIGIT
 from ..writing import UPPER, words
-from .letters import SAYABLE_CAPITALS, SPELLED_CAPITALS
+from .letters import KEPT_LETTERS, SAYABLE_CAPITALS, SPELLED_CAPITALS
+from .roman import IN_A_CODE
 from .tiers import CERTAIN, SPECIFIC, USUAL
 
 _START, _END = Context(WORD_START), Context(NUMBER_END)
@@ -39,7 +40,9 @@ _ONE_BY_ONE = seq(
 def rules() -> Iterator[Rule]:
     yield from _telephones()
     yield from _codes()
-    yield Rule("code", "mixed", _mixed(), before=_START, after=_END, cost=USUAL + 250)
+    others = repeat(one_of(DIGIT, list("-/.")), 0)
+    has_capital = seq(others, UPPER, repeat(one_of(UPPER, others), 0))
+    yield Rule("code", "mixed", _mixed(), only=has_capital, before=_START, after=_END, cost=USUAL + 250)
 
 
 def _with_digits(shape: Fst, least: int, most: int) -> Fst:
@@ -51,9 +54,7 @@ def _telephones() -> Iterator[Rule]:
     groups = join(repeat(DIGIT), one_of(" ", "-"))
     bracketed = seq("(", maybe("+"), groups, ")", maybe(" "), groups)
     any_shape = one_of(groups, bracketed, seq(groups, maybe(" "), bracketed))
-    international = one_of(
-        seq("+", maybe(" "), any_shape), bracketed @ seq("(+", repeat(byte_in(range(128))))
-    )
+    international = one_of(seq("+", maybe(" "), any_shape), bracketed @ seq("(+", repeat(ANY_BYTE)))
     trunk, rest = one_of("8", "0"), one_of(" ", "-")
     # 8 612 345 678 is also a number of billions, so a national number must not fall into groups of three.
     national = one_of(
@@ -64,26 +65,21 @@ def _telephones() -> Iterator[Rule]:
     in_threes = seq(digits(1, 3), repeat(seq(" ", digits(3))))
     shapes = one_of(
         _with_digits(international, 8, 15)
-        @ without(repeat(byte_in(range(128))), seq("+", digits(1, 2), repeat(seq(" ", digits(3)), 2, 2))),
+        @ without(repeat(ANY_BYTE), seq("+", digits(1, 2), repeat(seq(" ", digits(3)), 2, 2))),
         without(_with_digits(national, 9, 9), in_threes),
         seq(digits(3), "-", digits(3), "-", digits(4)),
     )
-    yield Rule("telephone", "shape", shapes @ _ONE_BY_ONE, before=_START, after=_END, cost=SPECIFIC)
+    yield Rule("telephone", "shape", _ONE_BY_ONE, only=shapes, before=_START, after=_END, cost=SPECIFIC)
     named = seq(WORD_START, words("telephone"), maybe(GAP, "numeris"), maybe(":"), GAP)
-    announced = _with_digits(seq(maybe("+"), any_shape), 3, 15) @ _ONE_BY_ONE
-    yield Rule("telephone", "announced", announced, before=Context(named), after=_END, cost=CERTAIN)
+    announced = _with_digits(seq(maybe("+"), any_shape), 3, 15)
+    yield Rule("telephone", "announced", _ONE_BY_ONE, only=announced, before=Context(named), after=_END, cost=CERTAIN)
 
 
 def _codes() -> Iterator[Rule]:
     spaced_digits = join(SPELLED_DIGIT, cross(maybe(one_of(" ", "-")), " "))
     named = Context(seq(WORD_START, words("code"), maybe(":"), GAP))
     yield Rule(
-        "code",
-        "announced",
-        seq(digits(4), repeat(DIGIT, 0)) @ DIGIT_BY_DIGIT,
-        before=named,
-        after=_END,
-        cost=CERTAIN,
+        "code", "announced", seq(digits(4), repeat(DIGIT, 0)) @ DIGIT_BY_DIGIT, before=named, after=_END, cost=CERTAIN
     )
     book = [
         one_of("ISBN", "ISSN") @ SPELLED_CAPITALS,
@@ -96,14 +92,14 @@ def _codes() -> Iterator[Rule]:
     account = seq(digits(2), repeat(seq(" ", digits(4)), 3, 7), maybe(" ", digits(1, 3))) @ spaced_digits
     yield Rule("code", "account", [country, insert(" "), account], before=_START, after=_END, cost=CERTAIN)
     postal = Context(seq(",", GAP))
-    town = Context(seq(GAP, UPPER))
+    town = Context(seq(GAP, words("town"), NUMBER_END))
     yield Rule("code", "postal", digits(5) @ DIGIT_BY_DIGIT, before=postal, after=town, cost=SPECIFIC)
 
     clause = seq(DIGIT_RUN, repeat(seq(cross(".", " taškas "), DIGIT_RUN)))
     yield Rule("code", "dotted", clause, after=Context(NUMBER_END), cost=USUAL + 250)
     # Two plain numbers with a dash are a range, unless they follow Nr.
     series = seq(DIGIT_RUN, repeat(seq(cross(one_of("-", "/"), "–"), DIGIT_RUN)))
-    yield Rule("code", "series", series, after=_END, cost=USUAL + 250)
+    yield Rule("code", "series", series, after=Context(NUMBER_END, unless=EQUALS_NEXT), cost=USUAL + 250)
     label = Context(after_word(words("label"), seq()))
     yield Rule("code", "series", series, before=label, after=_END, cost=SPECIFIC - 10)
 
@@ -111,12 +107,10 @@ def _codes() -> Iterator[Rule]:
 def _mixed() -> Fst:
     """A4, COVID-19, 3D-473/D1-427: capitals and digits in turn, at least one run of each."""
     mark = one_of("-", "/")
-    # The letter A is its own name, and keeps its capital so that it is not taken for the abbreviation a.
-    run = one_of("A", without(repeat(UPPER), "A") @ one_of(SPELLED_CAPITALS, SAYABLE_CAPITALS))
+    kept = one_of(list(KEPT_LETTERS))
+    others = without(repeat(UPPER), kept, IN_A_CODE.copy().project("input"))
+    run = one_of(kept, IN_A_CODE, others @ one_of(SPELLED_CAPITALS, SAYABLE_CAPITALS))
     letters = join(run, cross(mark, " "))
     numbers = join(DIGIT_RUN, one_of(cross(mark, "–"), cross(".", " taškas ")))
     gap = cross(maybe(mark), " ")
-    return one_of(
-        seq(first, gap, second, repeat(seq(gap, first, gap, second), 0), maybe(gap, first))
-        for first, second in ((letters, numbers), (numbers, letters))
-    )
+    return seq(maybe(letters, gap), join(numbers, seq(gap, letters, gap)), maybe(gap, letters)).optimize()

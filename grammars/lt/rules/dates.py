@@ -37,11 +37,11 @@ _DAY = padded_or_not(1, 31)
 _YEARS, _DAYS, _MONTH = word("metai"), word("diena"), word("mėnuo")
 _DATE_CASES = (NOM, GEN, ACC, INS, DAT)
 _START, _END = Context(WORD_START), Context(WORD_END)
+_SINCE = Context(after_word(any_case(["nuo", "iki", "ligi"]), seq()))
 _ANY_MONTH = one_of(
     any_case([month.inflected(case) for month in MONTHS for case in CASES]),
     [row["abbreviation"].rstrip(".") for row in table("months")],
 )
-_YEAR_WORD = one_of("m.", "m", any_case([_YEARS.inflected(case) for case in CASES]))
 
 
 def rules() -> Iterator[Rule]:
@@ -65,40 +65,39 @@ def _year(case: Case, pronominal: bool, written: str = "full") -> Fst:
 def _describes_next() -> list[tuple[int, Fst]]:
     """A year or a day that dates the noun after it is in the genitive: 2020 m. rinkimai."""
     dated = known_in("dated")
-    adjective = ending_in(
-        "inis inė iniai inės inį inę inius ines iniu iniais inėmis iniame inėje iniuose inėse"
-    )
+    adjective = ending_in("inis inė iniai inės inį inę inius ines iniu iniais inėmis iniame inėje iniuose inėse")
     modifiers = each_then_gap(one_of(ANY_MODIFIER, adjective, "I", "II", "III", "IV"), 1)
     return [(DECISIVE, next_word(dated)), (STRONG + 15, next_word(dated, modifiers))]
 
 
 @cache
 def _after_year(case: Case) -> Context:
-    genitive = [(DECISIVE, next_word(_ANY_MONTH)), *_describes_next()] if case is GEN else []
+    quarter = seq(GAP, one_of("I", "II", "III", "IV", DIGIT), GAP, one_of("ketv", "pusm"))
+    genitive = [(DECISIVE, next_word(_ANY_MONTH)), (DECISIVE, quarter), *_describes_next()] if case is GEN else []
     return Context((LISTED, WORD_END), *genitive)
 
 
 def _years(case: Case, pronominal: bool, style: dict[str, str]) -> Iterator[Rule]:
-    def rule(name: str, body: list[Fst], before: Context, after: Context, cost: int = SPECIFIC) -> Rule:
-        return Rule("date", f"{name}.{case}", body, before=before, after=after, cost=cost, when=style)
+    def rule(name: str, body: list[Fst], before: Context, after: Context, only: Fst | None = None) -> Rule:
+        return Rule("date", f"{name}.{case}", body, only=only, before=before, after=after, cost=SPECIFIC, when=style)
 
     year, before = _year(case, pronominal), by_preposition(case, INS)
     joint = one_of(ORDINAL_DASH, cross("/", " "))
     span = [year, joint, _year(case, pronominal, "end")]
     noun = cross(seq(maybe(GAP), "m."), f" {_YEARS.inflected(case)}")
     school = cross(seq(maybe(GAP), "m.", maybe(" "), "m."), f" mokslo {_YEARS.inflected(case)}")
-    spelled = next_word(
-        any_case([_YEARS.inflected(case)]), maybe(one_of("mokslo", "studijų", "finansinių"), GAP)
-    )
+    spelled = next_word(any_case([_YEARS.inflected(case)]), maybe(one_of("mokslo", "studijų", "finansinių"), GAP))
     yield rule("year", [_year(case, pronominal, "early"), noun], before, _after_year(case))
     yield rule("years", [*span, one_of(noun, school)], before, _after_year(case))
     yield rule("years", span, _START, Context(spelled))
-    # prieš 2000 metų counts the years.
-    counted = after_word(one_of(any_case(["prieš", "per"]), words("filler")))
-    yield rule("year", [without(_YEAR, seq(digits(2), "00")) @ year], _START, Context(spelled))
-    yield rule(
-        "year", [year], Context(WORD_START, unless=counted) if case is GEN else _START, Context(spelled)
-    )
+    if case is GEN:
+        # A round number before metų counts the years, unless it is a recent one or follows nuo or iki.
+        counted = after_word(one_of(any_case(["prieš", "per"]), words("filler")))
+        yield rule("year", [year], _START, Context(spelled), only=without(_YEAR, seq(digits(2), "00")))
+        yield rule("year", [year], Context(WORD_START, unless=counted), Context(spelled), only=one_of("1900", "2000"))
+        yield rule("year", [year], _SINCE, Context(spelled))
+    else:
+        yield rule("year", [year], _START, Context(spelled))
     if case is INS:
         yield rule("year", [_year(case, pronominal, "early")], _START, Context(spelled))
 
@@ -108,19 +107,15 @@ def _years(case: Case, pronominal: bool, style: dict[str, str]) -> Iterator[Rule
     yield rule("year.first", [year], before, in_list)
     if case is GEN:
         yield rule("year.month", [year], _START, Context(next_word(_ANY_MONTH)))
-        since = Context(after_word(any_case(["nuo", "iki", "ligi", "po"]), seq()))
         ends = Context(one_of(list(".,;:)!?\n")), unless=seq(one_of(",", "."), DIGIT))
-        yield rule(
-            "year.bare", [between(1901, 2099) @ without(_YEAR, "2000") @ _year(GEN, True)], since, ends
-        )
+        yield rule("year.bare", [_year(GEN, True)], _SINCE, ends, only=without(between(1901, 2099), "2000"))
 
 
 @cache
 def _after_month(case: Case, default: Case) -> Context:
     """The preposition stands before the whole date, whose year has been read already."""
     year = seq(
-        each_then_gap(one_of(number_words(), ending_in("ų"), "šių"), 0),
-        maybe(one_of("kiekvieno", "šio", "kito"), GAP),
+        each_then_gap(one_of(number_words(), ending_in("ų"), "šių"), 0), maybe(one_of("kiekvieno", "šio", "kito"), GAP)
     )
     month = seq(one_of(MONTH_GENITIVE, "mėnesio"), GAP, maybe("mėnesio", GAP))
     earlier_day = maybe(maybe(one_of("dvidešimt", "trisdešimt"), GAP), ending_in("ą os"), CONJUNCTION)
@@ -133,9 +128,7 @@ def _after_month(case: Case, default: Case) -> Context:
 
 @cache
 def _after_day(case: Case) -> Context:
-    times = next_word(
-        any_case([word(each).inflected(c) for each in ("rytas", "vakaras", "naktis/ies") for c in CASES])
-    )
+    times = next_word(any_case([word(each).inflected(c) for each in ("rytas", "vakaras", "naktis/ies") for c in CASES]))
     return Context((LISTED, WORD_END), *([*_describes_next(), (STRONG, times)] if case is GEN else []))
 
 
@@ -162,10 +155,9 @@ def _days(case: Case, pronominal: bool, style: dict[str, str]) -> Iterator[Rule]
 
     # With no month, "5 d." is a day unless the words before make it a length of time.
     if case is GEN:
-        until = Context(after_word(any_case(["nuo", "iki", "ligi"]), seq()))
-        yield rule("day.alone", [day, noun], until, _END, SPECIFIC)
+        yield rule("day.alone", [day, noun], _SINCE, _END, SPECIFIC)
         later = Context(seq(GAP, "iki", GAP, maybe(MONTH_GENITIVE, GAP), digits(1, 2), maybe(GAP), "d."))
-        yield rule("day.first", [day], until, later, SPECIFIC)
+        yield rule("day.first", [day], _SINCE, later, SPECIFIC)
 
 
 def _numeric_dates(case: Case, pronominal: bool, style: dict[str, str]) -> Iterator[Rule]:
@@ -183,24 +175,17 @@ def _numeric_dates(case: Case, pronominal: bool, style: dict[str, str]) -> Itera
         span = [insert("nuo "), *date, cross(DASH, " iki "), *date]
         free = Context(WORD_START, unless=after_word(any_case(["nuo"])))
         yield Rule("date", "numeric.range", span, before=free, after=after, cost=CERTAIN, when=style)
-    swapped = mapping(
-        (f"{number:02}{mark}{month}{mark}", f"{name} {number:02}")
-        for number in range(1, 32)
-        for month, name in months.items()
-        for mark in "./-"
-    )
-    day_first = [swapped @ seq(one_of(months.values()), " ", day), insert(" "), year, insert(" metų")]
-    yield Rule("date", f"day-first.{case}", day_first, before=before, after=after, cost=CERTAIN, when=style)
+    # Each month is a rule of its own, which says the month before it reads the day.
+    for number, name in months.items():
+        middle = cross(one_of(f"{mark}{number}{mark}" for mark in "./-"), " ")
+        day_first = [insert(f"{name} "), day, middle, year, insert(" metų")]
+        yield Rule("date", f"day-first.{case}", day_first, before=before, after=after, cost=CERTAIN, when=style)
 
 
 def _months() -> Iterator[Rule]:
-    short = {
-        row["abbreviation"]: month.inflected(GEN) for row, month in zip(table("months"), MONTHS, strict=True)
-    }
+    short = {row["abbreviation"]: month.inflected(GEN) for row, month in zip(table("months"), MONTHS, strict=True)}
     short |= {capitalized(written): capitalized(name) for written, name in short.items()}
-    yield Rule(
-        "date", "month", mapping(short), before=_START, after=Context(seq(maybe(GAP), DIGIT)), cost=SPECIFIC
-    )
+    yield Rule("date", "month", mapping(short), before=_START, after=Context(seq(maybe(GAP), DIGIT)), cost=SPECIFIC)
     for case in _DATE_CASES:
         genitive = [(DECISIVE, seq(GAP, DIGIT)), *_describes_next()] if case is GEN else []
         body, after = cross("mėn.", _MONTH.inflected(case)), Context((LISTED, WORD_END), *genitive)

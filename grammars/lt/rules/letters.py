@@ -2,19 +2,7 @@
 
 from collections.abc import Iterator
 
-from textnorm.fst.build import (
-    Context,
-    Fst,
-    Rule,
-    insert,
-    join,
-    mapping,
-    maybe,
-    one_of,
-    repeat,
-    seq,
-    without,
-)
+from textnorm.fst.build import Context, Fst, Rule, insert, join, mapping, maybe, one_of, repeat, seq, without
 
 from ...common.latin import WORD_END, WORD_START
 from ..writing import ALPHABET, UPPER, VOWELS, WORD, listed, table
@@ -25,15 +13,16 @@ _CONSONANT = without(ALPHABET.lower, _VOWEL)
 _ANY = repeat(ALPHABET.lower, 0)
 SPELLED = join(mapping((row["letter"], row["name"]) for row in table("letters")), insert("-"))
 
+# Standing alone, these keep a capital: their names would be taken for the abbreviations a., e., į. and el.
+KEPT_LETTERS = "AEĮL"
+
 
 def _sayable() -> Fst:
     """Lower-case words whose first and last consonants can stand together in Lithuanian or in English."""
     hiss, stop, glide = (one_of(list(letters)) for letters in ("sšzž", "pbtdkgcčf", "lrvjwh"))
     onset = one_of(
         maybe(_CONSONANT),
-        seq(
-            maybe(hiss), without(seq(stop, glide), "tl", "dl", "cv", "fv", "fj", "dh", "bh", "fh", "pv", "bv")
-        ),
+        seq(maybe(hiss), without(seq(stop, glide), "tl", "dl", "cv", "fv", "fj", "dh", "bh", "fh", "pv", "bv")),
         seq(hiss, one_of("p", "t", "k", "c", "č", "m", "n", "l", "v", "w", "h", "r", "q", "d")),
         one_of("dž", "dz", "kn", "gn", "ps", "vl", "vr", "wh", "chr", "sch", "thr", "mj", "chl"),
     )
@@ -43,23 +32,7 @@ def _sayable() -> Fst:
         seq(
             maybe(sonorant),
             one_of(
-                "st",
-                "št",
-                "kt",
-                "pt",
-                "ct",
-                "ft",
-                "sk",
-                "šk",
-                "ck",
-                "ch",
-                "sh",
-                "th",
-                "ll",
-                "ght",
-                "kšt",
-                "tt",
-                "ff",
+                "st", "št", "kt", "pt", "ct", "ft", "sk", "šk", "ck", "ch", "sh", "th", "ll", "ght", "kšt", "tt", "ff"
             ),
         ),
     )
@@ -67,9 +40,9 @@ def _sayable() -> Fst:
     long = without(syllables, repeat(ALPHABET.lower, 1, 3))
     # Of three letters, a word has its vowel in the middle or its consonant there.
     diphthong = one_of("ai", "au", "ei", "ie", "uo", "ui", "ia", "ay", "ey", "oy", "ou", "ee", "oo")
-    short = one_of(
-        seq(_CONSONANT, _VOWEL, _CONSONANT), seq(_VOWEL, _CONSONANT, _VOWEL), seq(_CONSONANT, diphthong)
-    )
+    short = one_of(seq(_CONSONANT, _VOWEL, _CONSONANT), seq(_VOWEL, _CONSONANT, _VOWEL), seq(_CONSONANT, diphthong))
+    # Spelled at the start of a sentence, IA would be I-a, the way to write "first".
+    short = one_of(short, seq("i", without(_VOWEL, "i")))
     # A long word with several vowels is a word, whatever its consonants.
     wordy = seq(_ANY, _VOWEL, _ANY, _CONSONANT, _VOWEL, _ANY) @ repeat(ALPHABET.lower, 7)
     exceptions = {role: one_of(map(str.lower, listed("capitals", role))) for role in ("word", "spelled")}
@@ -85,8 +58,6 @@ SAYABLE_CAPITALS = (_CAPITALS @ SAYABLE).project("input").optimize()
 
 def rules() -> Iterator[Rule]:
     start, end = Context(WORD_START), Context(WORD_END)
-    yield Rule(
-        "letters", "spelled", repeat(UPPER, 2) @ SPELLED_CAPITALS, before=start, after=end, cost=LAST_RESORT
-    )
+    yield Rule("letters", "spelled", repeat(UPPER, 2) @ SPELLED_CAPITALS, before=start, after=end, cost=LAST_RESORT)
     lower_case = one_of("www", "http", "https", "ftp", "pdf", "sms", "html") @ SPELLED
     yield Rule("letters", "spelled", lower_case, before=start, after=end, cost=LAST_RESORT)

@@ -8,28 +8,14 @@ from typing import NamedTuple
 from textnorm.fst.build import Context, Fst, Rule, cross, delete, insert, maybe, one_of, seq
 
 from ...common.digits import two_digits
-from ...common.latin import ANY_SPACE, GAP, NUMBER_END, SPACE, WORD_END, WORD_START, any_case
+from ...common.latin import ANY_SPACE, DASH, GAP, NUMBER_END, SPACE, WORD_END, WORD_START, any_case
 from ..agreement import LISTED, attribute, comparison
 from ..government import NO_EVIDENCE, PRIOR, after_word, governed
-from ..morphology import (
-    ACC,
-    CASES,
-    DAT,
-    FEW,
-    GEN,
-    INS,
-    MANY,
-    MASC,
-    NOM,
-    ONE,
-    Case,
-    Count,
-    Gender,
-    Phrase,
-)
+from ..morphology import ACC, CASES, DAT, FEW, GEN, INS, MANY, MASC, NOM, ONE, Case, Count, Gender, Phrase
+from ..morphology import word as declined
 from ..nouns import each_then_gap
-from ..numerals import ENDS_AS, cardinal, last_cardinal_word, scale_word, whole
-from ..writing import abbreviation, table, words
+from ..numerals import ENDS_AS, cardinal, last_cardinal_word, modest, scale_word, whole
+from ..writing import abbreviation, listed, table, words
 from .amounts import Amount, amounts
 from .tiers import LAST_RESORT, SPECIFIC, USUAL
 
@@ -42,13 +28,7 @@ class Unit(NamedTuple):
 
     @property
     def kind(self) -> str:
-        return (
-            "money"
-            if self.group == "money"
-            else "percent"
-            if "procent" in self.phrase.template
-            else "measure"
-        )
+        return "money" if self.group == "money" else "percent" if "procent" in self.phrase.template else "measure"
 
     @property
     def signs(self) -> list[str]:
@@ -56,8 +36,7 @@ class Unit(NamedTuple):
 
 
 UNITS = [
-    Unit(tuple(row["written"].split(", ")), Phrase(row["reading"]), row["group"], row["use"])
-    for row in table("units")
+    Unit(tuple(row["written"].split(", ")), Phrase(row["reading"]), row["group"], row["use"]) for row in table("units")
 ]
 _SCALES = {int(row["zeros"]): row["abbreviations"].split() for row in table("scales") if row["abbreviations"]}
 _START, _END = Context(WORD_START), Context(WORD_END)
@@ -72,7 +51,7 @@ def rules() -> Iterator[Rule]:
     for case in CASES:
         for (kind, is_span, gender, plural_only), units in families.items():
             for amount in amounts(case, gender, plural_only, before_unit=True):
-                unit_words = _after_number(tuple(units), *amount.count.noun_form(case))
+                unit_words = _after_number(tuple(units), *amount.agreement.noun_form(case))
                 yield _quantity(kind, "unit", case, amount, [*amount.parts, unit_words], is_span)
         yield from _scaled(case)
         yield from _with_coins(case)
@@ -84,9 +63,7 @@ def rules() -> Iterator[Rule]:
 @cache
 def _named(units: tuple[Unit, ...], case: Case, plural: bool) -> Fst:
     return one_of(
-        cross(abbreviation(written), unit.phrase.inflected(case, plural))
-        for unit in units
-        for written in unit.written
+        cross(abbreviation(written), unit.phrase.inflected(case, plural)) for unit in units for written in unit.written
     )
 
 
@@ -99,28 +76,24 @@ def _after_number(units: tuple[Unit, ...], case: Case, plural: bool) -> Fst:
 @cache
 def _after_quantity(case: Case, is_span: bool) -> Context:
     """po 5 min. is "after", and po 5 Eur is "each"."""
-    extra = attribute() if case is GEN else comparison() if case is INS else []
+    extra = attribute(time="" if is_span else None) if case is GEN else comparison() if case is INS else []
     return Context((LISTED - (3 if case is GEN and is_span else 0), WORD_END), *extra)
 
 
-def _quantity(
-    kind: str, name: str, case: Case, amount: Amount, body: list[Fst], is_span: bool = False
-) -> Rule:
+def _quantity(kind: str, name: str, case: Case, amount: Amount, body: list[Fst], is_span: bool = False) -> Rule:
     after = _after_quantity(case, is_span)
     return Rule(kind, f"{name}.{amount.name}.{case}", body, before=amount.before, after=after, cost=USUAL)
 
 
 @cache
 def _scale(case: Case, count: Count) -> Fst:
-    return one_of(
-        cross(one_of(written), scale_word(zeros, case, count)) for zeros, written in _SCALES.items()
-    )
+    return one_of(cross(one_of(written), scale_word(zeros, case, count)) for zeros, written in _SCALES.items())
 
 
 def _scaled(case: Case) -> Iterator[Rule]:
     """The number counts tūkst., mln. or mlrd., and the unit after that is in the genitive plural."""
     for amount in amounts(case, MASC, False, before_unit=True):
-        scaled = [*amount.parts, ANY_SPACE, _scale(case, amount.count)]
+        scaled = [*amount.parts, ANY_SPACE, _scale(case, amount.agreement)]
         yield _quantity("cardinal", "scale", case, amount, scaled)
         for kind in ("money", "measure"):
             units = _after_number(tuple(unit for unit in UNITS if unit.kind == kind), GEN, True)
@@ -128,10 +101,13 @@ def _scaled(case: Case) -> Iterator[Rule]:
         if amount.name in ("whole", "decimal"):
             for currency, _ in _currencies():
                 sign = _sign_first(currency)
-                name = insert(f" {currency.phrase.inflected(*amount.count.noun_form(case))}")
+                name = insert(f" {currency.phrase.inflected(*amount.agreement.noun_form(case))}")
                 yield _quantity("money", "sign-first", case, amount, [sign, *amount.parts, name])
                 many = insert(f" {currency.phrase.inflected(GEN, True)}")
                 yield _quantity("money", "sign-first.scale", case, amount, [sign, *scaled, many])
+                if case is GEN:
+                    span = [insert("nuo "), sign, modest(GEN), cross(DASH, " iki "), maybe(sign), *amount.parts, name]
+                    yield _quantity("money", "sign-first.range", case, amount._replace(before=_START), span)
 
 
 @cache
@@ -144,8 +120,9 @@ def _currencies() -> list[tuple[Unit, Phrase]]:
 
 @cache
 def _sign_first(currency: Unit) -> Fst:
-    codes = [written for written in currency.written if written.isupper()]
-    return delete(one_of(seq(one_of(currency.signs), maybe(" ")), seq(one_of(codes), " "))).optimize()
+    codes = [written for written in currency.written if written.isupper() and written.isalpha()]
+    signs = [written for written in currency.written if not written.rstrip(".").isalpha()]
+    return delete(one_of(seq(one_of(signs), maybe(" ")), seq(one_of(codes), " "))).optimize()
 
 
 @cache
@@ -178,28 +155,18 @@ def _with_coins(case: Case) -> Iterator[Rule]:
 
 def _metres_at_a_full_stop(case: Case) -> Iterator[Rule]:
     """`m.` is years, unless the sentence has named a length: Aukštis 5 m."""
-    lengths = [
-        Phrase(f"{{{lemma}}}")
-        for lemma in ("aukštis", "ilgis", "plotis", "gylis", "storis", "ūgis", "atstumas", "skersmuo")
-    ]
+    lengths = [declined(lemma) for lemma in listed("words", "length")]
     named = any_case([length.inflected(each) for length in lengths for each in (NOM, GEN, ACC)])
-    cue = after_word(
-        named, each_then_gap(one_of(words("filler"), "-", "yra", "buvo", "bus", "siekia", "siekė"), 0)
-    )
+    cue = after_word(named, each_then_gap(one_of(words("filler"), "-", "yra", "buvo", "bus", "siekia", "siekė"), 0))
     if case in (NOM, GEN, ACC):
         preposition = {NOM: [], GEN: ["iki", "nuo", "virš"], ACC: ["apie", "siekia", "siekė", "per"]}[case]
         before = Context((PRIOR[case] + NO_EVIDENCE, cue), seq(cue, one_of(preposition), GAP))
         metre = Phrase("{metras}")
         for amount in amounts(case, MASC, False, before_unit=True):
             if amount.name in ("whole", "decimal"):
-                unit = cross(seq(maybe(GAP), "m."), f" {metre.inflected(*amount.count.noun_form(case))}")
+                unit = cross(seq(maybe(GAP), "m."), f" {metre.inflected(*amount.agreement.noun_form(case))}")
                 yield Rule(
-                    "measure",
-                    f"metres.{case}",
-                    [*amount.parts, unit],
-                    before=before,
-                    after=_END,
-                    cost=SPECIFIC - 100,
+                    "measure", f"metres.{case}", [*amount.parts, unit], before=before, after=_END, cost=SPECIFIC - 100
                 )
 
 
@@ -213,18 +180,18 @@ def _without_digits() -> Iterator[Rule]:
         def named(case: Case, count: Count, units: tuple[Unit, ...] = units) -> Fst:
             return _named(units, *count.noun_form(case)) if units else _scale(case, count)
 
-        yield Rule(kind, "alone", named(NOM, MANY), before=_START, after=_END, cost=LAST_RESORT)
+        yield Rule(kind, "alone", named(NOM, MANY), before=_START, after=_END, cost=LAST_RESORT - 10)
         for case in CASES:
             for count in (ONE, FEW):
-                numerals = one_of(
-                    last_cardinal_word(case, count), several.get(case, "").split() * (count is FEW)
-                )
+                numerals = one_of(last_cardinal_word(case, count), several.get(case, "").split() * (count is FEW))
                 before = Context(after_word(numerals, seq()))
-                yield Rule(kind, f"alone.{case}", named(case, count), before=before, after=_END, cost=USUAL)
+                yield Rule(
+                    kind, f"alone.{case}", named(case, count), before=before, after=_END, cost=USUAL + PRIOR[case]
+                )
     for unit in UNITS:
         if unit.signs:
             reading = cross(one_of(unit.signs), unit.phrase.inflected(GEN, True))
-            yield Rule(unit.kind, "sign", reading, cost=LAST_RESORT + 1)
+            yield Rule(unit.kind, "sign", reading, after=_END, cost=LAST_RESORT + 1)
 
 
 def _rates() -> Iterator[Rule]:
@@ -244,10 +211,5 @@ def _rates() -> Iterator[Rule]:
         ("per-unit", " ", others, DAT, anything, USUAL),
     ]:
         yield Rule(
-            "measure",
-            name,
-            [cross("/", word), _named(units, case, False)],
-            before=before,
-            after=_END,
-            cost=cost,
+            "measure", name, [cross("/", word), _named(units, case, False)], before=before, after=_END, cost=cost
         )

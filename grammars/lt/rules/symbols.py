@@ -17,15 +17,10 @@ def _signs(where: str) -> Fst:
 
 def rules() -> Iterator[Rule]:
     yield Rule(
-        "symbol",
-        "entity",
-        one_of(f"&{name};" for name in ("amp", "lt", "gt", "quot", "apos", "nbsp")),
-        keep=True,
+        "symbol", "entity", one_of(f"&{name};" for name in ("amp", "lt", "gt", "quot", "apos", "nbsp")), keep=True
     )
     yield Rule("symbol", "anywhere", _signs("anywhere"), cost=LAST_RESORT)
-    yield Rule(
-        "symbol", "spaced", _signs("spaced"), before=Context(" "), after=Context(" "), cost=LAST_RESORT
-    )
+    yield Rule("symbol", "spaced", _signs("spaced"), before=Context(" "), after=Context(" "), cost=LAST_RESORT)
     free = Context(one_of(" ", "\t", "(", "[", "„", "/", LINE_EDGE))
     amount = Context(seq(maybe(one_of("€", "$", "£")), DIGIT))
     yield Rule("symbol", "sign", _signs("sign"), before=free, after=amount, cost=USUAL)

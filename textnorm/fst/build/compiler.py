@@ -4,26 +4,16 @@ import sys
 import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import pynini
 
 from textnorm.errors import GrammarError
-from textnorm.fst._machines import PART_LIMIT
-from textnorm.fst.build.builders import (
-    ANY_BYTE,
-    CHARACTER,
-    Fst,
-    Piece,
-    mapping,
-    one_of,
-    repeat,
-    seq,
-    text,
-    without,
-)
+from textnorm.fst._machines import FINAL_LABEL, PART_LIMIT
+from textnorm.fst.build.builders import ANY_BYTE, Fst, Piece, mapping, one_of, repeat, seq, text
 from textnorm.fst.build.matcher import build_matcher, marked_union, marker, minimal
-from textnorm.fst.build.packing import output_strings, packed, unpacked
+from textnorm.fst.build.packing import packed, steps_by_state
 from textnorm.fst.build.rules import Context, Grammar, Rule
 from textnorm.fst.build.scanner import build_scanner, near_edge
 from textnorm.fst.build.transducers import Transducers
@@ -31,7 +21,6 @@ from textnorm.fst.table import pack_table
 
 MAX_COST = 20_000
 _VETO = -1
-_LINE = repeat(without(CHARACTER, "\n", "\r"), 0)
 _Value = TypeVar("_Value")
 
 
@@ -57,6 +46,17 @@ class _Distinct(Generic[_Value]):
 class _Part(NamedTuple):
     start: int
     shape: int
+
+
+class _Shape(NamedTuple):
+    """What a rule reads, as numbers of acceptors. Many rules differ only in what they write."""
+
+    parts: tuple[int, ...]
+    only: int | None
+
+    def acceptor(self, acceptors: Sequence[Fst]) -> Fst:
+        whole = minimal(seq(*(acceptors[part] for part in self.parts)))
+        return whole if self.only is None else minimal(acceptors[self.only] @ whole)
 
 
 class _Contexts:
@@ -101,9 +101,7 @@ class _Contexts:
             return sorted(context << 16 | cost + 1 for context, cost in lowest.items())
 
         cues = [pynini.reverse(cue) if self._left else cue for cue in self._cues.values]
-        return build_matcher(
-            name, _folded(marked_union(cues), self._fold, len(cues), self._left), lowest_costs
-        )
+        return build_matcher(name, _folded(marked_union(cues), self._fold, len(cues), self._left), lowest_costs)
 
 
 def equivalence(grammar: Grammar) -> Fst:
@@ -115,9 +113,7 @@ def equivalence(grammar: Grammar) -> Fst:
 def _folded(automaton: Fst, fold: Fst, markers: int, backwards: bool = False) -> Fst:
     """Lets a marked union read every equivalent too. Doing so once, at the end, is much the cheapest."""
     reader = pynini.reverse(fold).optimize() if backwards else fold
-    return minimal(
-        seq(reader, one_of(map(marker, range(markers)))).rmepsilon().arcsort("olabel") @ automaton.arcsort()
-    )
+    return minimal(seq(reader, one_of(map(marker, range(markers)))).rmepsilon().arcsort("olabel") @ automaton.arcsort())
 
 
 def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
@@ -136,8 +132,8 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
     before = _Contexts(fold, grammar.sentence_start, left=True)
     after = _Contexts(fold, grammar.sentence_end, left=False)
     rule_fields, part_starts = array("I"), array("I")
-    rules_by_shape: dict[tuple[int, ...], list[int]] = {}
-    scanned: dict[tuple[int, tuple[int, ...], int], None] = {}
+    rules_by_shape: dict[_Shape, list[int]] = {}
+    scanned: dict[tuple[int, _Shape, int], None] = {}
     for number, rule in enumerate(grammar.rules):
         try:
             _check_rule(rule, grammar)
@@ -147,15 +143,15 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
             raise GrammarError(f"rule {rule.name!r} of class {rule.kind!r}: {error}") from None
         rule_fields.extend([left, right, rule.cost, len(part_starts), len(part_starts) + len(body)])
         part_starts.extend(part.start for part in body)
-        shape = tuple(part.shape for part in body)
+        only = None if rule.only is None else part_shapes.number(_canonical(rule.only))
+        shape = _Shape(tuple(part.shape for part in body), only)
         rules_by_shape.setdefault(shape, []).append(number)
         scanned[before.edge_of[left], shape, after.edge_of[right]] = None
 
-    shapes = {shape: minimal(seq(*(part_shapes.values[part] for part in shape))) for shape in rules_by_shape}
+    shapes = {shape: shape.acceptor(part_shapes.values) for shape in rules_by_shape}
     rule_lists = list(rules_by_shape.values())
     scanner = build_scanner(
-        (before.edges.values[left], fold @ shapes[shape], after.edges.values[right])
-        for left, shape, right in scanned
+        (before.edges.values[left], fold @ shapes[shape], after.edges.values[right]) for left, shape, right in scanned
     )
     arrays = {
         "context_counts": array("I", [len(before), len(after)]),
@@ -219,17 +215,30 @@ def _canonical(machine: Fst) -> Fst:
 def _checked_part(part: Fst) -> Fst:
     if not part.num_states():
         raise GrammarError("a part of its body matches nothing. Check the tables and compositions behind it.")
-    # Output made only of whole, printable strings needs no closer look.
-    is_plain = all(
-        string.decode(errors="surrogateescape").isprintable() for string in output_strings(part).values()
-    )
-    for side, machine in [("input", part), *([] if is_plain else [("output", unpacked(part))])]:
-        strings = pynini.arcmap(pynini.project(machine, side), map_type="rmweight")
-        if pynini.difference(strings, _LINE).connect().num_states():
-            raise GrammarError(
-                f"its {side} holds a line break or a part of a character. Use whole characters."
-            )
+    # For each state, how many bytes of a character the input and the output may still owe
+    steps = list(steps_by_state(part))
+    reached, pending = {(0, 0, 0)}, [(0, 0, 0)]
+    while pending:
+        state, reading, writing = pending.pop()
+        for label, output, _, target in steps[state]:
+            read = b"" if label == FINAL_LABEL else bytes([label])
+            owed = _still_owed(read, reading), _still_owed(output, writing)
+            if min(owed) < 0 or (label == FINAL_LABEL and any(owed)):
+                raise GrammarError("it reads or writes a line break, or a part of a character. Use whole characters.")
+            if label != FINAL_LABEL and (target, *owed) not in reached:
+                reached.add((target, *owed))
+                pending.append((target, *owed))
     return part
+
+
+@cache
+def _still_owed(data: bytes, owed: int) -> int:
+    """The continuation bytes due after `data`, or -1 if it breaks a character or a line."""
+    for byte in data:
+        if (0x80 <= byte < 0xC0) != (owed > 0) or byte in b"\r\n":
+            return -1
+        owed = owed - 1 if owed else (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0)
+    return owed
 
 
 def _checked_cost(cost: int) -> int:

@@ -14,6 +14,7 @@ from textnorm.fst.build.builders import Fst, seq
 FIRST_MARKER = 256
 _MAX_STATES = 1 << 24
 _MAX_EXCEPTIONS = 10
+_MAX_CANDIDATES = 12
 _Row = dict[int, int]
 
 
@@ -39,9 +40,7 @@ def minimal_union(acceptors: Sequence[Fst]) -> Fst:
 def transitions(automaton: Fst) -> list[dict[int, int]]:
     """Each state's targets by label. The text form is many times faster to read than the arc iterators."""
     arcs: list[dict[int, int]] = [{} for _ in range(automaton.num_states())]
-    for source, target, label in re.findall(
-        r"^(\d+)\t(\d+)\t(\d+)", automaton.print(acceptor=True), re.MULTILINE
-    ):
+    for source, target, label in re.findall(r"^(\d+)\t(\d+)\t(\d+)", automaton.print(acceptor=True), re.MULTILINE):
         arcs[int(source)][int(label)] = int(target)
     return arcs
 
@@ -56,10 +55,12 @@ def build_matcher(
     lists: dict[tuple[int, ...], int] = {(): 0}
     states, exceptions = array("I"), array("I")
     for number, (row, matched) in enumerate(zip(rows, matches, strict=True)):
-        base = min({}, shared.get(_commonest_target(row), {}), key=lambda base: len(_differences(row, base)))
+        candidates = shared[_commonest_target(row)] if len(row) > _MAX_EXCEPTIONS else [{}]
+        base = min(candidates, key=lambda base: len(row.items() ^ base.items()))
         differences = _differences(row, base)
         if len(differences) > _MAX_EXCEPTIONS:
             base, differences = row, []
+            candidates[1:] = [row, *candidates[1:_MAX_CANDIDATES]]
         base_number = dense.setdefault(tuple(sorted(base.items())), len(dense))
         states.extend([len(exceptions), base_number, lists.setdefault(matched, len(lists))])
         exceptions.extend(byte << 24 | (row.get(byte, 0) - number) % _MAX_STATES for byte in differences)
@@ -116,8 +117,8 @@ def _commonest_target(row: _Row) -> tuple[int, int]:
     return (max(Counter(row.values()).items(), key=itemgetter(1))[0] if row else 0), len(row) // 32
 
 
-def _shared_rows(rows: list[_Row]) -> dict[tuple[int, int], _Row]:
-    """For each family of like rows, the row that most of them agree with."""
+def _shared_rows(rows: list[_Row]) -> dict[tuple[int, int], list[_Row]]:
+    """For each family of like rows, the rows to try as a base: at first, the one that most agree with."""
     families: dict[tuple[int, int], list[_Row]] = defaultdict(list)
     for row in rows:
         if len(row) > _MAX_EXCEPTIONS:
@@ -125,7 +126,7 @@ def _shared_rows(rows: list[_Row]) -> dict[tuple[int, int], _Row]:
     shared = {}
     for key, family in families.items():
         votes = Counter(arc for row in family for arc in row.items())
-        shared[key] = dict(arc for arc, count in votes.items() if 2 * count > len(family))
+        shared[key] = [dict(arc for arc, count in votes.items() if 2 * count > len(family))]
     return shared
 
 

@@ -102,9 +102,7 @@ def _merged_steps(arcs: list[list[Step]], state: int) -> list[Step]:
     while pending:
         here, written, cost, depth = pending.pop()
         if depth > len(arcs):
-            raise GrammarError(
-                "it can write without end while reading nothing. Bound the repeated insertion."
-            )
+            raise GrammarError("it can write without end while reading nothing. Bound the repeated insertion.")
         for label, output, weight, target in arcs[here]:
             output, weight = written + output, cost + weight
             if label == 0:

@@ -32,6 +32,7 @@ class Rule:
         name: Shown by `textnorm explain`.
         body: A machine from written to spoken, or a list of parts to run in a row. A part is stored once,
             however many rules use it. Weights inside the body choose among this rule's own readings.
+        only: Narrows what the body reads to what this reads too. Unlike composing, it does not grow the body.
         before: The context on the left, which reads the text as it has been normalized so far.
         after: The context on the right, which reads the source.
         cost: Added to the costs of the two contexts.
@@ -43,6 +44,7 @@ class Rule:
     name: str
     body: Piece | Sequence[Piece]
     _: KW_ONLY
+    only: Fst | None = None
     before: Context = ANYWHERE
     after: Context = ANYWHERE
     cost: int = 0

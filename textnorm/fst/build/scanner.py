@@ -33,9 +33,7 @@ def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
     if (text("") @ cue).num_states():
         return text("")
     edge = minimal(pynini.project(cue @ (_LAST_CHARACTER if left else _FIRST_CHARACTER), "output"))
-    return minimal(
-        pynini.project(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output")
-    )
+    return minimal(pynini.project(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output"))
 
 
 def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[int]"]:
@@ -54,9 +52,7 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[
         return {label: frozenset(reached) for label, reached in targets.items()}
 
     # After an edit or at the start of a text the left context is unknown, so every rule may begin.
-    first = _Threads(
-        frozenset(state for state, leaving in enumerate(arcs) if FIRST_MARKER in leaving), frozenset()
-    )
+    first = _Threads(frozenset(state for state, leaving in enumerate(arcs) if FIRST_MARKER in leaving), frozenset())
     order = [first]
     rows: dict[_Threads, list[_Threads | None]] = {first: []}
     for threads in order:
@@ -76,10 +72,7 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[
             )
 
     order.sort(key=lambda threads: bool(threads.active))
-    numbers: dict[_Threads | None, int] = {
-        None: 0,
-        **{threads: number for number, threads in enumerate(order, 1)},
-    }
+    numbers: dict[_Threads | None, int] = {None: 0, **{threads: number for number, threads in enumerate(order, 1)}}
     # Bytes that behave alike share a column.
     columns: dict[tuple[int, ...], int] = {}
     starts = array("I")

@@ -22,9 +22,7 @@ class Transducers:
         """Stores a part, and returns its start state."""
         start = len(self._first_arcs) - 1
         for state, steps in enumerate(steps_by_state(part)):
-            exits = sorted(
-                (step for step in steps if step.label == FINAL_LABEL), key=lambda step: step.weight
-            )
+            exits = sorted((step for step in steps if step.label == FINAL_LABEL), key=lambda step: step.weight)
             for label, output, weight, target in steps[: len(steps) - len(exits)] + exits[:1]:
                 if not 0 <= weight <= _MAX_WEIGHT:
                     raise GrammarError(f"it has the weight {weight}. Keep weights from 0 to {_MAX_WEIGHT:,}.")

@@ -1,0 +1,73 @@
+"""What holds for any input."""
+
+import random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import textnorm
+from tests import generated
+
+ANY_TEXT = st.text(st.characters(exclude_categories=())) | st.text("0123456789 .,:-/IVXm€%\n\r")
+LINES = list(generated.lines(seed=1, count=30_000))
+
+
+def check(stage, source):
+    analysis = stage.analyze(source)
+    text = analysis.text
+    assert stage(source) == text
+    assert not any(map(str.isdigit, text)), source
+    assert stage(text) == text, source
+    assert [c for c in text if c in "\r\n"] == [c for c in source if c in "\r\n"]
+    source_end = output_end = 0
+    for edit in analysis.edits:
+        assert source[source_end : edit.start] == text[output_end : edit.output_start]
+        assert source[edit.start : edit.end] == edit.original != edit.replacement
+        assert text[edit.output_start : edit.output_end] == edit.replacement
+        source_end, output_end = edit.end, edit.output_end
+    assert source[source_end:] == text[output_end:]
+
+
+@given(ANY_TEXT)
+@settings(max_examples=1500)
+def test_any_text(lt, source):
+    check(lt, source)
+
+
+def test_text_dense_in_numbers_and_abbreviations(lt):
+    for line in LINES:
+        check(lt, line)
+
+
+@pytest.mark.parametrize(
+    "piece", ["9", "1 ", "1,", "1.", "0-", "a.lt/", "AB", "I", "a@", "2013-01-04 ", "\u0301", "š1"]
+)
+def test_runs_longer_than_any_match(lt, piece):
+    check(lt, piece * 700)
+
+
+def test_every_digit_of_a_long_run_is_spoken(lt):
+    names = "nulis vienas du trys keturi penki šeši septyni aštuoni devyni".split()
+    digits = random.Random(2).choices(range(10), k=40)
+    assert lt("".join(map(str, digits))).lower().split() == [names[digit] for digit in digits]
+
+
+@pytest.mark.parametrize("threads", [1, 2, 8])
+@pytest.mark.parametrize("size", [1, 7, 5000, 30_000])
+def test_batch_size_and_threads_change_nothing(lt, size, threads):
+    results = [
+        text for start in range(0, len(LINES), size) for text in lt.batch(LINES[start : start + size], threads=threads)
+    ]
+    assert results == [lt(line) for line in LINES]
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_lines_do_not_affect_each_other(lt, ending):
+    assert lt(ending.join(LINES)) == ending.join(lt.batch(LINES))
+
+
+def test_a_digit_is_left_only_in_a_skipped_class(lt):
+    for line in LINES[:3000]:
+        if not any(edit.kind == "date" for edit in lt.analyze(line).edits):
+            assert textnorm.normalize(line, "lt", skip="date") == lt(line)
