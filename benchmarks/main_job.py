@@ -34,8 +34,17 @@ def throughput(folder: Path, lithuanian: list[str], english: list[str]) -> None:
 
     peer = Normalizer(lang="en", operator="tn")
     peer.normalize("It is 5 km away.")
-    peer_rate = len(english) / seconds(lambda: [peer.normalize(line) for line in english])
-    print(f"wetext, English news: {peer_rate:,.0f} lines/s")
+    failures = []
+
+    def peer_pass() -> None:
+        for line in english:
+            try:
+                peer.normalize(line)
+            except AssertionError:
+                failures.append(line)
+
+    peer_rate = len(english) / seconds(peer_pass)
+    print(f"wetext, English news: {peer_rate:,.0f} lines/s; it raised on {len(failures)} lines, which count as done")
 
     stage = textnorm.load(lang="lt")
     rate = len(lithuanian) / seconds(lambda: [stage(line) for line in lithuanian])

@@ -13,6 +13,7 @@ LINE, SPOKEN = "ES ir B2B, Nord Stream 2 bei 2 ESB", "Europos Sąjunga ir B2B, N
     "content",
     [
         CLEAN.encode(),
+        "note\tspoken\twritten\nx\tEuropos Sąjunga\tES\n\t\tB2B\ny\t\tNord Stream 2\nz\n".encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
         CLEAN.replace("\n", "\r").encode("utf-16"),
         f"My words\n\n Written \tSPOKEN\n{CLEAN}\t\t\n".encode(),

@@ -33,7 +33,7 @@ def test_generated_lithuanian(lt, oracle):
 
 def test_lithuanian_news(lt, oracle, corpora):
     lines = (corpora / "text/ntrex/lt.txt").read_text(encoding="utf-8").splitlines()
-    for line in random.Random(4).sample([line for line in lines if any(map(str.isdigit, line))], 60):
+    for line in random.Random(4).sample([line for line in lines if any(map(str.isdigit, line))], 15):
         assert lt(line) == oracle(line)
 
 

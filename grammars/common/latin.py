@@ -36,7 +36,7 @@ OPENING = one_of(list("„“\"'‘«»([*•"))
 CLOSING_QUOTE = one_of(list("“”\"'’«»"))
 
 _SPACES = "\u00a0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f"
-_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\ufe58\ufe63\uff0d"
+_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2043\u2212\u23af\ufe58\ufe63\uff0d"
 
 
 @dataclass(frozen=True)

@@ -185,9 +185,10 @@ def ranking(form: Form, count: Count) -> Context:
     if form.case is GEN and form.gender is FEM:
         # Here the singular looks like the nominative plural: 5 klasės mokiniai, but 5 vietos.
         numbered = known(form, "numbered")
+        not_a_verb = without(ending_in("s ai i ų ą į ę ui oje ė"), words("stop"))
         cues = [
             (LISTED - 8, next_word(without(numbered, ending_in("os ės")))),
-            (HEAD_NOUN - 8, seq(GAP, known(form, "ranked"), GAP, known_in(), WORD_END).optimize()),
+            (HEAD_NOUN - 8, seq(GAP, known(form, "ranked"), GAP, not_a_verb, WORD_END).optimize()),
         ]
     if count is not ONE:
         cues.append((UNLIKELY if form.case is GEN else SURE_ENDING + 2, next_word(known(form))))

@@ -5,7 +5,6 @@ from pathlib import Path
 from textnorm.errors import InputError
 from textnorm.io.lines import read_blocks, split_lines
 
-_HEADERS = {("written", "spoken"), ("written", "replacement")}
 _LAYOUT = "Write the form, one tab, and its replacement"
 
 
@@ -17,10 +16,8 @@ def read_lexicon(path: Path) -> dict[str, str]:
         if not line.startswith("# ") and line.strip() != "#" and (cells := _cells(line))
     ]
     _check_separator(path, rows)
-    # What stands above a header is a title.
-    headers = (index for index, (_, cells) in enumerate(rows[:10]) if tuple(map(str.lower, cells)) in _HEADERS)
     entries: dict[str, tuple[str, int]] = {}
-    for number, cells in rows[next(headers, -1) + 1 :]:
+    for number, cells in _below_header(rows):
         if len(cells) > 2 or not cells[0]:
             problem = "more than two columns" if cells[0] else "no written form"
             raise InputError(f"{path}, line {number}: {problem}. {_LAYOUT}.")
@@ -31,6 +28,20 @@ def read_lexicon(path: Path) -> dict[str, str]:
                 f"{path}, line {number}: {written!r} has another reading on line {earlier_number}. Keep one."
             )
     return {written: replacement for written, (replacement, _) in entries.items()}
+
+
+def _below_header(rows: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """A header picks the two columns, and what stands above it is a title. With none, all rows count."""
+    for index, (_, cells) in enumerate(rows[:10]):
+        names = [cell.lower() for cell in cells]
+        for second in ("spoken", "replacement"):
+            if "written" in names and second in names:
+                columns = names.index("written"), names.index(second)
+                picked = [
+                    (number, [(row + [""] * len(names))[n] for n in columns]) for number, row in rows[index + 1 :]
+                ]
+                return [(number, row) for number, row in picked if any(row)]
+    return rows
 
 
 def _cells(line: str) -> list[str]:

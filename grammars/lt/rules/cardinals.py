@@ -6,7 +6,7 @@ from textnorm.fst.build import Context, Rule, cross, delete, mapping, maybe, one
 
 from ...common.digits import fraction_signs, grouped, integer, other_digits
 from ...common.latin import ANY_LETTER, GAP, NOT_DIGIT, NUMBER_END, WORD_END, WORD_START
-from ..agreement import LISTED, counting, counting_part
+from ..agreement import EQUALS_NEXT, LISTED, counting, counting_part
 from ..government import after_word, governed
 from ..morphology import CASES, FEM, MANY, MASC, NOM, PART, Case, Gender
 from ..numerals import DIGIT_BY_DIGIT, DIGIT_RUN, INTEGER, SHORT, SPELLED_DIGIT, cardinal, decimal_places, fraction
@@ -68,7 +68,7 @@ def _labels() -> Iterator[Rule]:
         "after-hyphen",
         [cross("-", " "), DIGIT_RUN],
         before=Context(seq(WORD, ANY_LETTER)),
-        after=_NUMBER_END,
+        after=Context(NUMBER_END, unless=EQUALS_NEXT),
         cost=SPECIFIC,
     )
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from textnorm.fst.build import DIGIT, Context, Rule, cross, mapping, one_of, repeat, without
+from textnorm.fst.build import Context, Rule, cross, mapping, one_of, repeat, seq, without
 
 from ...common.addresses import TOP_LEVEL_DOMAINS, address_reader, address_shapes
-from ...common.latin import ANY_LETTER, WORD_END, WORD_START
+from ...common.latin import ANY_LETTER, NUMBER_END, WORD_END, WORD_START
 from ..numerals import DIGIT_RUN
 from ..writing import ALPHABET, LETTER, LOWER, VOWELS, WORD, table
 from .letters import KEPT_LETTERS, SPELLED
@@ -26,9 +26,9 @@ def rules() -> Iterator[Rule]:
         mapping(kept), without(spelled, *kept) @ SPELLED, without(WORD, spelled, *kept)
     )
     reader = address_reader(letters.optimize(), DIGIT_RUN, signs)
-    end = Context(without(WORD_END, DIGIT))
+    start, end = Context(WORD_START, unless=seq(ANY_LETTER, ".")), Context(NUMBER_END)
     for name, shape in address_shapes(LETTER).items():
-        yield Rule("electronic", name, reader, only=shape, before=Context(WORD_START), after=end, cost=CERTAIN)
+        yield Rule("electronic", name, reader, only=shape, before=start, after=end, cost=CERTAIN)
     # The end of an address whose start is in another alphabet, or was a sign
     domain = [cross(".", f" {signs['.']} "), one_of(TOP_LEVEL_DOMAINS) @ reader]
     yield Rule("electronic", "domain", domain, before=Context(ANY_LETTER), after=Context(WORD_END), cost=LAST_RESORT)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textnorm.fst.build import Context, Fst, Rule, cross, delete, insert, maybe, one_of, seq
 
 from ...common.digits import two_digits
-from ...common.latin import ANY_SPACE, DASH, GAP, NUMBER_END, SPACE, WORD_END, WORD_START, any_case
+from ...common.latin import ANY_LETTER, ANY_SPACE, DASH, GAP, NUMBER_END, SPACE, WORD_END, WORD_START, any_case
 from ..agreement import LISTED, attribute, comparison
 from ..government import NO_EVIDENCE, PRIOR, after_word, governed
 from ..morphology import ACC, CASES, DAT, FEW, GEN, INS, MANY, MASC, NOM, ONE, Case, Count, Gender, Phrase
@@ -202,6 +202,7 @@ def _rates() -> Iterator[Rule]:
         last_words = {unit.phrase.inflected(*form).split()[-1] for unit in units for form in forms}
         return Context(seq(WORD_START, one_of(last_words)))
 
+    not_spelled = Context(WORD_END, unless=seq("-", ANY_LETTER))  # /ha-tė is letters
     times = tuple(unit for unit in UNITS if unit.group == "time")
     others = tuple(unit for unit in UNITS if unit.group in ("distance", "other") and not unit.signs)
     money, anything = after_unit([unit for unit in UNITS if unit.group == "money"]), after_unit(UNITS)
@@ -211,5 +212,5 @@ def _rates() -> Iterator[Rule]:
         ("per-unit", " ", others, DAT, anything, USUAL),
     ]:
         yield Rule(
-            "measure", name, [cross("/", word), _named(units, case, False)], before=before, after=_END, cost=cost
+            "measure", name, [cross("/", word), _named(units, case, False)], before=before, after=not_spelled, cost=cost
         )

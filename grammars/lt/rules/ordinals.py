@@ -24,7 +24,7 @@ from textnorm.fst.build import (
 from ...common.digits import between, integer
 from ...common.latin import ANY_BYTE, ANY_SPACE, DASH, GAP, LINE_EDGE, SPACE, WORD_END, WORD_START
 from ..agreement import ANY_NOUN_NEXT, DECISIVE, LISTED, STRONG, next_word, ranking
-from ..government import CONJUNCTION, by_preposition
+from ..government import CONJUNCTION, by_preposition, governed
 from ..morphology import CASES, FEM, FEW, FORMS, GEN, LOC, MASC, NOM, ONE, SINGULAR_FORMS, Case, Form, Gender, Phrase
 from ..nouns import known, known_in
 from ..numerals import ENDS_AS, MOST_DIGITS, SHORT, cardinal, cardinal_words, ordinal, ordinal_words, scale_word
@@ -127,7 +127,7 @@ def _with_endings() -> Iterator[Rule]:
 
 
 def _before_noun(form: Form, pronominal: bool, style: dict[str, str]) -> Iterator[Rule]:
-    before = by_preposition(form.case, NOM)
+    before = governed(form.case)
     # Before any singular only a small number is likely to be a rank: 44 rate, but Boeing 737 lėktuvas.
     small = ordinal(without(between(2, 99), ENDS_AS[ONE]), form, pronominal)
     number = _short(form, pronominal)

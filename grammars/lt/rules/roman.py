@@ -26,7 +26,7 @@ from ..government import CONJUNCTION, NO_EVIDENCE, after_word, by_preposition, d
 from ..morphology import CASES, FEM, FORMS, GEN, LOC, MASC, NOM, SINGULAR_FORMS, Case, Form, Phrase, word
 from ..nouns import CLEAR_MODIFIER, by_ending, known
 from ..numerals import cardinal, ordinal
-from ..writing import LETTER, UPPER, ending_in, listed, words
+from ..writing import LETTER, LOWER, UPPER, WORD, ending_in, listed, words
 from .ordinals import NUMBERED, ORDINAL_DASH, references, with_ending
 from .tiers import SPECIFIC, STYLES, USUAL
 
@@ -55,7 +55,17 @@ def rules() -> Iterator[Rule]:
             yield from references("roman", _small(form, pronominal), _NOUNS, form, style)
         for case in CASES:
             yield from _centuries(case, pronominal, style)
-    yield Rule("roman", "ending", with_ending(SMALL), before=_START, after=Context(WORD_END, unless="-"), cost=SPECIFIC)
+    # X-100 becomes X-šimtas, which is no way to write dešimtas.
+    usual = seq(repeat(UPPER), "-", without(LOWER, "š"), maybe(WORD))
+    yield Rule(
+        "roman",
+        "ending",
+        with_ending(SMALL),
+        only=usual,
+        before=_START,
+        after=Context(WORD_END, unless="-"),
+        cost=SPECIFIC,
+    )
     for form in SINGULAR_FORMS:
         yield from _names(form)
     yield from _others()
@@ -79,7 +89,7 @@ def _after_doubtful(form: Form) -> Context:
     other = maybe(CONJUNCTION, one_of(map(to_roman, range(1, 40))))
     plural = known(form._replace(plural=True), "legal", "ranked")
     return Context(
-        (LISTED, next_word(without(known(form, "numbered"), "numeris", "paragrafas"), lead=seq(other, GAP))),
+        (LISTED, next_word(without(known(form, "numbered", "graded"), "numeris", "paragrafas"), lead=seq(other, GAP))),
         (LISTED + 1, next_word(plural, lead=seq(CONJUNCTION, one_of(map(to_roman, range(1, 40))), GAP))),
     )
 
