@@ -1,5 +1,6 @@
 """`textnorm normalize --lang lt` beside wetext, NeMo and a plain copy, all in one run."""
 
+import compileall
 import random
 import re
 import sys
@@ -75,6 +76,8 @@ def throughput(folder: Path, lithuanian: list[str], english: list[str]) -> None:
 
 
 def start_up(folder: Path) -> float:
+    # As pip does on installing, and has done for NeMo
+    compileall.compile_dir(Path(textnorm.__file__).parent, quiet=1)
     line = folder / "line.txt"
     line.write_text("Iki ten 5 km.\n", encoding="utf-8")
     nemo = partial(run, [sys.executable, "-c", NEMO, folder / "nemo"])

@@ -12,6 +12,9 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "tests" / "samples"
 COMMAND = [sys.executable, "-m", "textnorm"]
 
+# Commands and Ray workers find the sample plugin as they would an installed package.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(SAMPLES / "plugin"), os.environ.get("PYTHONPATH")]))
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

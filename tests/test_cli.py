@@ -28,7 +28,7 @@ def test_version_and_languages(run):
 
 
 def test_unknown_language_or_task_lists_the_known_ones(run):
-    assert "Known: lt" in run("normalize", "--lang", "xx", status=2).err
+    assert "Known: lt, xx" in run("normalize", "--lang", "xx", status=2).err
     assert "Known: spoken" in run(*LT, "--task", "x", status=2).err
 
 
@@ -77,7 +77,8 @@ def test_bad_bytes_name_their_line_and_leave_the_output_alone(run, tmp_path):
     ("arguments", "message"),
     [
         (["missing.txt"], "cannot read missing.txt"),
-        (["."], "Name the files in it"),
+        (["."], "no files found in ."),
+        (["a.csv"], "name a --column"),
         (["-o", "no/out.txt"], "cannot write no/out.txt"),
         (["--encoding", "base64"], "unknown encoding"),
         (["--option", "ordinals"], "NAME=VALUE"),

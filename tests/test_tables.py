@@ -44,7 +44,7 @@ def test_the_saved_sample_of_format_1_opens_whole():
 
 def test_bundled_tables_are_current_and_small():
     sources = {source.table_name: source.hash() for source in find_sources(ROOT / "grammars")}
-    paths = catalog.tables().values()
+    paths = catalog.tables(plugins=False).values()
     assert {path.name: load_table(path).source_hash for path in paths} == sources
     assert sum(path.stat().st_size for path in paths) < 8_000_000
 

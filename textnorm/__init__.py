@@ -1,10 +1,46 @@
 """Puts text and numbers into one chosen form."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from textnorm import _polars_hook
 from textnorm.api import load, normalize
 from textnorm.edits import Analysis, Edit
 from textnorm.errors import TextnormError
-from textnorm.stage import TextStage
+from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
+from textnorm.summary import Summary
+
+if TYPE_CHECKING:
+    from textnorm.pipeline.function import Function
+    from textnorm.pipeline.pipeline import Pipeline
+    from textnorm.pipeline.step import Step
 
 __version__ = "0.1.0"
 
-__all__ = ["Analysis", "Edit", "TextStage", "TextnormError", "load", "normalize"]
+__all__ = [
+    "Analysis",
+    "Edit",
+    "FittedStage",
+    "FrameStage",
+    "Function",
+    "Pipeline",
+    "Stage",
+    "Step",
+    "Summary",
+    "TextStage",
+    "TextnormError",
+    "load",
+    "normalize",
+]
+
+# These import Polars, which would double the command's start-up time.
+_ON_DEMAND = {"Function": "pipeline.function", "Pipeline": "pipeline.pipeline", "Step": "pipeline.step"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module 'textnorm' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"textnorm.{_ON_DEMAND[name]}"), name)
+
+
+_polars_hook.install()

@@ -1,11 +1,13 @@
 """Which languages have which tasks. It is read off the compiled tables, so no code names a language."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from textnorm.errors import SettingError, unknown
 
 DEFAULT_TASK = "spoken"
 TABLE_SUFFIX = ".tnfst"
+PLUGIN_GROUP = "textnorm.languages"
 BUNDLED_TABLES = Path(__file__).parent / "tables"
 
 
@@ -13,13 +15,31 @@ def table_name(lang: str, task: str) -> str:
     return f"{lang}.{task}{TABLE_SUFFIX}"
 
 
-def tables() -> dict[tuple[str, str], Path]:
-    """The compiled grammar of each language and task."""
-    found = {}
-    for path in sorted(BUNDLED_TABLES.glob(table_name("*", "*"))):
-        lang, task = path.stem.split(".")
-        found[lang, task] = path
+def tables(*, plugins: bool = True) -> dict[tuple[str, str], Path]:
+    """The compiled grammar of each language and task. Another package cannot replace a bundled one."""
+    found: dict[tuple[str, str], Path] = {}
+    for folder in [BUNDLED_TABLES, *(_plugin_folders() if plugins else [])]:
+        for path in sorted(folder.glob(table_name("*", "*"))):
+            lang, _, task = path.stem.partition(".")
+            found.setdefault((lang, task), path)
     return found
+
+
+def _plugin_folders() -> Iterator[Path]:
+    """Each entry point names a package that holds tables."""
+    from importlib.metadata import entry_points
+    from importlib.util import find_spec
+
+    for point in entry_points(group=PLUGIN_GROUP):
+        try:
+            spec = find_spec(point.module)
+        except ImportError:
+            spec = None
+        if spec is None or not spec.submodule_search_locations:
+            raise SettingError(
+                f"the language plugin {point.name!r} names {point.value}, which is no package. Reinstall it."
+            )
+        yield from map(Path, spec.submodule_search_locations)
 
 
 def languages_by_task() -> dict[str, list[str]]:
@@ -31,7 +51,10 @@ def languages_by_task() -> dict[str, list[str]]:
 
 def find(lang: str | None, task: str) -> Path:
     """The table for a language tag, in any case. `lt-LT` and `lt_LT` fall back to `lt`."""
-    known = tables()
+    # Looking through the installed packages is slow, so the bundled tables go first.
+    known = tables(plugins=False)
+    if (lang, task) not in known:
+        known = tables()
     languages = {code.lower(): code for code, _ in known}
     if not lang:
         raise SettingError(f"name a language, with --lang or lang=. Known: {', '.join(languages.values())}.")

@@ -1,25 +1,41 @@
 """The contract that every stage keeps."""
 
+import copy
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Self
 
 from textnorm.edits import Analysis
 from textnorm.errors import SettingError
+from textnorm.summary import Summary
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
-class TextStage(ABC):
-    """Turns text into text by edits. A stage is immutable, and safe to share between threads.
+class Stage(ABC):
+    """One step of normalization. A stage is immutable, and safe to share between threads."""
+
+    gpus: float = 0  # how many it asks for on each Ray worker
+
+    @property
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """Plain values that fit in TOML. Given to whatever built the stage, they build its like."""
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
+        return f"{type(self).__name__}({settings})"
+
+
+class TextStage(Stage):
+    """Turns text into text by edits.
 
     A subclass gives `analyze` and `settings`; the rest follows from them, and may be made faster.
     """
 
     _legacy_encoding = "cp1252"  # what a file for this stage is likely to be in, if not in UTF-8
-
-    @property
-    @abstractmethod
-    def settings(self) -> dict[str, Any]:
-        """Plain values that describe the stage. For a stage from `load`, `load(**settings)` gives its like."""
 
     @abstractmethod
     def analyze(self, text: str) -> Analysis:
@@ -33,18 +49,58 @@ class TextStage(ABC):
         """Each text normalized, in order. The result does not depend on `threads`."""
         return [self(text) for text in checked_batch(texts, threads)]
 
-    def _normalize_lines(self, lines: bytes) -> bytes:
-        """Whole lines of UTF-8 in and out, each with the ending that it had."""
+    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        """Whole lines of UTF-8 in and out, each with the ending that it had, and a count of what changed."""
         split = lines.splitlines(keepends=True)
         bodies = [line.rstrip(b"\r\n") for line in split]
-        results = self.batch(body.decode() for body in bodies)
-        return b"".join(
-            result.encode() + line[len(body) :] for line, body, result in zip(split, bodies, results, strict=True)
+        analyses = [self.analyze(body.decode()) for body in bodies]
+        results = (
+            each.text.encode() + line[len(body) :] for line, body, each in zip(split, bodies, analyses, strict=True)
         )
+        edits = Counter(edit.kind for each in analyses for edit in each.edits)
+        return b"".join(results), Summary(changed=sum(bool(each.edits) for each in analyses), edits=edits)
 
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
-        return f"{type(self).__name__}({settings})"
+
+class FrameStage(Stage):
+    """Works on columns of any type. Its result for a row must not depend on where batches are cut."""
+
+    @property
+    def key_columns(self) -> tuple[str, ...]:
+        """Other columns that it reads, such as a group."""
+        return ()
+
+    @abstractmethod
+    def transform(self, frame: "pl.LazyFrame", columns: Mapping[str, str]) -> "pl.LazyFrame":
+        """`columns` maps each column to read to the one to write. The rows stay, and so does their order."""
+
+    def inverse_transform(self, frame: "pl.LazyFrame", columns: Mapping[str, str]) -> "pl.LazyFrame":
+        """Here `columns` maps each written column to the one to restore."""
+        raise SettingError(f"{type(self).__name__} cannot be undone.")
+
+
+class FittedStage(FrameStage):
+    """Needs statistics of the data. They are gathered from batches, anywhere, and merged in any order."""
+
+    _statistics: "pl.DataFrame | None" = None
+
+    @property
+    def statistics(self) -> "pl.DataFrame | None":
+        """None until the stage is fitted."""
+        return None if self._statistics is None else self._statistics.clone()
+
+    @abstractmethod
+    def summarize(self, batch: "pl.DataFrame", columns: Sequence[str]) -> "pl.DataFrame":
+        """The statistics of one batch."""
+
+    @abstractmethod
+    def merge(self, first: "pl.DataFrame", second: "pl.DataFrame") -> "pl.DataFrame":
+        """The statistics of two batches together."""
+
+    def with_statistics(self, statistics: "pl.DataFrame") -> Self:
+        """A fitted copy."""
+        fitted = copy.copy(self)
+        object.__setattr__(fitted, "_statistics", statistics.clone())
+        return fitted
 
 
 def checked_batch(texts: Iterable[str], threads: int) -> list[str]:

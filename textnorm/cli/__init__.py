@@ -1,5 +1,6 @@
 """The `textnorm` command."""
 
+import gc
 import io
 import os
 import signal
@@ -13,10 +14,13 @@ from textnorm.cli.compile import compile_grammars
 from textnorm.cli.explain import explain
 from textnorm.cli.languages import languages
 from textnorm.cli.normalize import normalize
+from textnorm.cli.pipelines import fit, run
 from textnorm.errors import SettingError, TextnormError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(normalize)
+app.command()(fit)
+app.command()(run)
 app.command()(explain)
 app.command()(languages)
 app.command("compile")(compile_grammars)
@@ -53,6 +57,7 @@ def main() -> None:
         sys.exit(128 + signal.SIGINT)
     finally:
         _flush_quietly()
+        gc.freeze()  # collecting garbage on the way out would only cost time
 
 
 def _flush_quietly() -> None:

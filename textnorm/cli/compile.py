@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from textnorm.catalog import TABLE_SUFFIX
-from textnorm.errors import GrammarError, OutputError, SettingError, TableError
+from textnorm.errors import GrammarError, SettingError, TableError
 from textnorm.fst.sources import Source, find_sources
 from textnorm.fst.table import load_table
-from textnorm.io.output import open_output
+from textnorm.io.output import make_folder, open_output
 
 
 def compile_grammars(
@@ -48,9 +48,6 @@ def _compile(source: Source, target: Path) -> int:
     from textnorm.fst.build.loader import compile_source
 
     table = compile_source(source)
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise OutputError(f"cannot make the folder {target.parent}: {error.strerror}. Check --output.") from None
+    make_folder(target.parent)
     with open_output(target) as stream:
         return stream.write(table)

@@ -1,4 +1,4 @@
-"""The flags that choose a stage, shared by the commands that run one."""
+"""The flags that several commands share."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ import typer
 
 from textnorm.api import load
 from textnorm.errors import SettingError
+from textnorm.io.paths import FORMATS
 from textnorm.stage import TextStage
 
 Lang = Annotated[str | None, typer.Option("--lang", "-l", metavar="CODE", help="The language, such as lt.")]
@@ -26,6 +27,32 @@ GrammarFile = Annotated[
     Path | None, typer.Option("--grammar", metavar="FILE", help="A table from 'textnorm compile', in place of --lang.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines: each line's source, text and edits.")]
+
+Output = Annotated[
+    str, typer.Option("--output", "-o", metavar="PATH", show_default=False, help="A file, or a folder for many inputs.")
+]
+Format = Annotated[
+    str | None, typer.Option("--format", metavar="NAME", help=f"If the name does not show it: {', '.join(FORMATS)}.")
+]
+Encoding = Annotated[
+    str | None, typer.Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 and with no BOM.")
+]
+Separator = Annotated[str | None, typer.Option("--separator", metavar="SIGN", help="Of a CSV file; found by default.")]
+Sheet = Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="Of a workbook; found by default.")]
+OnError = Annotated[
+    str, typer.Option("--on-error", metavar="stop|reject", help="Stop at a bad row, or put it in a rejects file.")
+]
+Engine = Annotated[str, typer.Option("--engine", metavar="local|ray", help="Ray gives each worker whole files.")]
+Address = Annotated[
+    str | None, typer.Option("--address", metavar="ADDRESS", help="A Ray cluster; by default a local one.")
+]
+AllowCode = Annotated[
+    bool, typer.Option("--allow-code", help="Let the pipeline run the Python functions that it names.")
+]
+Threads = Annotated[
+    int | None, typer.Option("--threads", min=1, max=256, metavar="N", help="By default, one for each core, up to 8.")
+]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress and no summary.")]
 
 
 def load_stage(

@@ -9,8 +9,8 @@ _QUIET_SECONDS = 0.3
 
 
 @contextmanager
-def byte_progress(total: int | None, *, wanted: bool) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with each count of bytes done. A quick job never pays for drawing a bar."""
+def progress_bar(total: int | None, unit: str, *, wanted: bool) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each count of bytes or rows done. A quick job never pays for drawing a bar."""
     if not (wanted and sys.stderr.isatty()):
         yield lambda size: None
         return
@@ -22,7 +22,7 @@ def byte_progress(total: int | None, *, wanted: bool) -> Iterator[Callable[[int]
             nonlocal done, show
             done += size
             if show is None and time.monotonic() - started > _QUIET_SECONDS:
-                show = stack.enter_context(_bar(total))
+                show = stack.enter_context(_bar(total, unit))
             if show is not None:
                 show(done)
 
@@ -30,13 +30,13 @@ def byte_progress(total: int | None, *, wanted: bool) -> Iterator[Callable[[int]
 
 
 @contextmanager
-def _bar(total: int | None) -> Iterator[Callable[[int], None]]:
+def _bar(total: int | None, unit: str) -> Iterator[Callable[[int], None]]:
     from rich import progress
     from rich.console import Console
 
-    columns = progress.BarColumn(), progress.DownloadColumn(), progress.TransferSpeedColumn()
-    with progress.Progress(
-        *columns, progress.TimeRemainingColumn(), console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as bar:
+    counts = [progress.DownloadColumn(), progress.TransferSpeedColumn(), progress.TimeRemainingColumn()]
+    rows = [progress.TextColumn("{task.completed:,} rows"), progress.TimeElapsedColumn()]
+    columns = progress.BarColumn(), *(counts if unit == "bytes" else rows)
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=total)
         yield lambda done: bar.update(task, completed=done)

@@ -87,3 +87,10 @@ cdef inline size_t put_character(uint8_t* out, uint32_t code) noexcept nogil:
     out[2] = 0x80 | code >> 6 & 0x3F
     out[3] = 0x80 | code & 0x3F
     return 4
+
+
+cdef inline size_t count_characters(const uint8_t* text, size_t size) noexcept nogil:
+    cdef size_t index, count = 0
+    for index in range(size):
+        count += not continues(text[index])
+    return count

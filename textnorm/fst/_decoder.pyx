@@ -3,12 +3,12 @@
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_KIND
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memset
 
 from textnorm.fst._buffer cimport (
-    append, continues, first_character, last_character, put_character, reserve, width
+    append, continues, count_characters, first_character, last_character, put_character, reserve, width
 )
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport HIT, START, Grammar, in_word, upper
@@ -154,14 +154,27 @@ cdef class Decoder:
                 append(&job.out, text + limit, entry.written_size)
 
     def rewrite_utf8(self, bytes text not None):
+        """The normalized lines, how many of them changed, and the count of edits by rule number."""
         cdef Job job
         cdef const uint8_t* data = text
-        cdef size_t size = len(text)
+        cdef size_t size = len(text), index, changed = 0, line_end = 0
+        cdef const EditSpan* edit
+        cdef bytearray counted = bytearray((self.machines.grammar.rule_count + 1) * sizeof(int64_t))
+        cdef int64_t* counts = <int64_t*><char*>counted
         memset(&job, 0, sizeof(Job))
+        job.records_edits = True
         try:
             with nogil:
                 self.rewrite(&job, data, size)
-            return PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size)
+                for index in range(job.edits.size // sizeof(EditSpan)):
+                    edit = <EditSpan*>job.edits.data + index
+                    counts[edit.rule] += 1
+                    if edit.start >= line_end:
+                        changed += 1
+                        line_end = edit.end
+                        while line_end < size and data[line_end] != 10 and data[line_end] != 13:
+                            line_end += 1
+            return PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size), changed, memoryview(counted).cast("q")
         finally:
             release(&job)
 
@@ -252,10 +265,3 @@ cdef int encode(const Characters* source, Buffer* out) except -1 nogil:
 
 cdef str decode(const uint8_t* text, size_t size):
     return PyUnicode_DecodeUTF8(<const char*>text, size, "surrogatepass")
-
-
-cdef size_t count_characters(const uint8_t* text, size_t size) noexcept nogil:
-    cdef size_t index, count = 0
-    for index in range(size):
-        count += not continues(text[index])
-    return count

@@ -1,7 +1,9 @@
 """A compiled grammar as a stage."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import compress
 from typing import Any
 
 from textnorm.edits import Analysis
@@ -11,6 +13,7 @@ from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
 from textnorm.fst.lexicon import compile_lexicon
 from textnorm.fst.table import RuleInfo, Table, damaged
 from textnorm.stage import TextStage, checked_batch
+from textnorm.summary import Summary
 
 _TEXTS_PER_CALL = 2048
 
@@ -67,8 +70,15 @@ class GrammarStage(TextStage):
         with ThreadPoolExecutor(threads) as pool:
             return [text for chunk in pool.map(self._rewrite_all, chunks) for text in chunk]
 
-    def _normalize_lines(self, lines: bytes) -> bytes:
-        return self._decoder.rewrite_utf8(lines)
+    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        result, changed, by_rule = self._decoder.rewrite_utf8(lines)
+        return result, Summary(changed=changed, edits=self._by_class(by_rule))
+
+    def _by_class(self, by_rule: Sequence[int]) -> Counter[str]:
+        counts: Counter[str] = Counter()
+        for (kind, _), count in zip(compress(self._names, by_rule), filter(None, by_rule), strict=True):
+            counts[kind] += count
+        return counts
 
     def _rewrite_all(self, texts: list[str]) -> list[str]:
         try:

@@ -15,7 +15,6 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 _OTHER_FILES = {
-    b"\x1f\x8b": "gzip data",
     b"PK\x03\x04": "a zip archive, such as a .docx or .xlsx file",
     b"%PDF-": "a PDF",
     b"PAR1\x15": "a Parquet file",
@@ -43,7 +42,9 @@ def detect(head: bytes, name: str, given: str | None) -> tuple[str, int]:
             return encoding, len(mark)
     for signature, description in _OTHER_FILES.items():
         if head.startswith(signature):
-            raise InputError(f"{name} is {description}, not plain text. Unpack it, or save it as text.")
+            raise InputError(
+                f"{name} is {description}, not plain text. Save it as text, or if it is a table, pass --column."
+            )
     if given is None:
         # UTF-16 of Latin letters is often valid UTF-8 as well, and would pass with a NUL beside each letter.
         sample = head[:512]
@@ -52,6 +53,10 @@ def detect(head: bytes, name: str, given: str | None) -> tuple[str, int]:
             likely = "utf-16-be" if even > odd else "utf-16-le"
             raise InputError(f"{name}, line 1: this looks like UTF-16 with no BOM. Pass --encoding {likely}.")
     return given or UTF8, 0
+
+
+def legacy_remedy(encoding: str) -> str:
+    return f"If the file is in a legacy encoding, it is likely --encoding {encoding}."
 
 
 def undecodable(name: str, line: int, error: UnicodeDecodeError, remedy: str) -> InputError:

@@ -2,10 +2,12 @@
 
 import codecs
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import FileIO
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +16,9 @@ from textnorm.io import encodings
 from textnorm.io._utf8 import count_line_ends, is_utf8
 
 STANDARD_STREAM = Path("-")
-READ_SIZE = 1 << 19
+READ_SIZE = 1 << 20
+RECORD_LIMIT = 128 << 20
+GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 class Block(NamedTuple):
@@ -24,6 +28,7 @@ class Block(NamedTuple):
     name: str
     first_line: int
     remedy: str
+    is_marked: bool = False  # whether the file had a byte order mark, or was not in UTF-8
 
     def checked(self) -> bytes:
         if not is_utf8(self.data):
@@ -51,6 +56,44 @@ def open_input(path: Path) -> Iterator[FileIO]:
         yield stream
 
 
+def too_long(name: str, number: int, remedy: str, unit: str = "line") -> InputError:
+    return InputError(
+        f"{name}, {unit} {number}: one record is over {RECORD_LIMIT >> 20} MiB, which is the limit. {remedy}"
+    )
+
+
+def raw_chunks(path: Path) -> Iterator[bytes]:
+    """A file's bytes in pieces of bounded size, unpacked if it is gzip."""
+    with open_input(path) as stream:
+        chunks = iter(partial(stream.read, READ_SIZE), b"")
+        head = next(chunks, b"")
+        if head == GZIP_SIGNATURE[:1]:
+            head += next(chunks, b"")
+        whole = chain([head] if head else [], chunks)
+        yield from _unpacked(whole) if head.startswith(GZIP_SIGNATURE) else whole
+
+
+def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    inflater = zlib.decompressobj(wbits=31)
+    for chunk in chunks:
+        while True:
+            if inflater.eof:
+                if not (chunk := chunk.lstrip(b"\0")):
+                    break
+                inflater = zlib.decompressobj(wbits=31)  # gzip files may be joined end to end
+            try:
+                data = inflater.decompress(chunk, READ_SIZE)
+            except zlib.error as error:
+                raise OSError(f"its gzip data is damaged ({error})") from None
+            if data:
+                yield data
+            chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+            if not chunk and len(data) < READ_SIZE:
+                break
+    if not inflater.eof:
+        raise OSError("its gzip data is cut short")
+
+
 def split_lines(blocks: Iterable[bytes]) -> Iterator[str]:
     """The lines of successive blocks, without their endings."""
     after_return = False
@@ -65,9 +108,10 @@ def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iter
     name = display_name(path)
     line = 1
     unfinished: list[bytes] = []
-    after_return = False
+    after_return, unfinished_size = False, 0
     try:
-        for chunk in _utf8_chunks(path, encoding):
+        chunks, is_marked = _utf8_chunks(path, encoding)
+        for chunk in chunks:
             # A read can end between CR and LF. That LF ends no second line.
             line -= after_return and chunk.startswith(b"\n")
             after_return = chunk.endswith(b"\r")
@@ -75,11 +119,14 @@ def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iter
             end = chunk.rfind(b"\r", end) + 1 or end
             if end:
                 data = b"".join([*unfinished, memoryview(chunk)[:end]])
-                unfinished.clear()
-                yield Block(data, name, line, remedy)
+                unfinished, unfinished_size = [], 0
+                yield Block(data, name, line, remedy, is_marked)
                 line += count_line_ends(data)
             if end < len(chunk):
                 unfinished.append(chunk[end:])
+                unfinished_size += len(chunk) - end
+                if unfinished_size > RECORD_LIMIT:
+                    raise too_long(name, line, "Break it into lines.")
     except UnicodeDecodeError as error:
         raise encodings.undecodable(name, line, error, "Check the file's encoding, and --encoding.") from None
     except (UnicodeError, OSError) as error:
@@ -87,35 +134,28 @@ def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iter
     if unfinished:
         data = b"".join(unfinished)
         unfinished.clear()
-        yield Block(data, name, line, remedy)
+        yield Block(data, name, line, remedy, is_marked)
 
 
-def _utf8_chunks(path: Path, encoding: str | None) -> Iterator[bytes]:
-    with open_input(path) as stream:
-        read = partial(stream.read, READ_SIZE)
-        chunk = read()
-        while chunk and encodings.may_start_mark(chunk) and (more := read()):
-            chunk += more
-        if not chunk:
-            return
-        encoding, mark_size = encodings.detect(chunk, display_name(path), encoding)
-        decoder = None if encoding == encodings.UTF8 else codecs.getincrementaldecoder(encoding)()
-        chunk = chunk[mark_size:] or read()
-        while chunk:
-            yield from [chunk] if decoder is None else _transcoded(decoder, chunk)
-            chunk = read()
-        if decoder is not None:
-            yield decoder.decode(b"", final=True).encode()
+def _utf8_chunks(path: Path, encoding: str | None) -> tuple[Iterator[bytes], bool]:
+    chunks = raw_chunks(path)
+    head = next(chunks, b"")
+    while head and encodings.may_start_mark(head) and (more := next(chunks, b"")):
+        head += more
+    encoding, mark_size = encodings.detect(head, display_name(path), encoding)
+    body = filter(None, chain([head[mark_size:]], chunks))
+    return (body, mark_size > 0) if encoding == encodings.UTF8 else (filter(None, _transcoded(body, encoding)), True)
 
 
-def _transcoded(decoder: codecs.IncrementalDecoder, chunk: bytes) -> Iterator[bytes]:
+def _transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     """Yields the good text before a bad byte first, so that the error can name the right line."""
-    state = decoder.getstate()
-    try:
-        text = decoder.decode(chunk)
-    except UnicodeDecodeError as error:
-        decoder.setstate(state)
-        yield decoder.decode(chunk[: max(len(chunk) - len(error.object) + error.start, 0)]).encode()
-        raise
-    if text:
-        yield text.encode()
+    decoder = codecs.getincrementaldecoder(encoding)()
+    for chunk in chunks:
+        state = decoder.getstate()
+        try:
+            yield decoder.decode(chunk).encode()
+        except UnicodeDecodeError as error:
+            decoder.setstate(state)
+            yield decoder.decode(chunk[: max(len(chunk) - len(error.object) + error.start, 0)]).encode()
+            raise
+    yield decoder.decode(b"", final=True).encode()

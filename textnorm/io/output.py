@@ -1,13 +1,14 @@
 """Writes a result whole or not at all."""
 
+import glob
 import os
-import secrets
 import shutil
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from textnorm.errors import OutputError
 from textnorm.io.lines import STANDARD_STREAM
@@ -15,7 +16,10 @@ from textnorm.io.lines import STANDARD_STREAM
 
 @contextmanager
 def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
-    """A stream to `path`. A regular file is replaced only once the block has ended without an error."""
+    """A stream to `path`. A regular file is replaced only once the block has ended without an error.
+
+    A name that ends in .gz is compressed.
+    """
     try:
         if path == STANDARD_STREAM:
             _refuse_reading_own_output(inputs)
@@ -25,8 +29,8 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
         else:
-            with replacing(path) as temporary, temporary.open("wb") as stream:
-                yield stream
+            with replacing(path) as temporary, temporary.open("wb") as stream, _compressed(path, stream) as packed:
+                yield packed
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -36,11 +40,36 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
         ) from None
 
 
+def _compressed(path: Path, stream: BinaryIO) -> AbstractContextManager[Any]:
+    if path.suffix.lower() != ".gz":
+        return nullcontext(stream)
+    import gzip
+
+    return gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OutputError(f"cannot make the folder {folder}: {error.strerror}. Check --output.") from None
+
+
+def _partial_name(target: Path) -> str:
+    return f".{target.name[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}"
+
+
+def remove_leftovers(path: Path) -> None:
+    """Removes what a killed run had begun to write for this file."""
+    for leftover in path.parent.glob(f"{glob.escape(_partial_name(path))}.*.partial"):
+        leftover.unlink(missing_ok=True)
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A new file beside `path`, which takes its place and its permissions when the block ends well."""
     target = path.resolve()
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    temporary = target.with_name(f"{_partial_name(target)}.{os.urandom(4).hex()}.partial")
     try:
         temporary.touch(mode=0o600 if target.exists() else 0o666, exist_ok=False)
         yield temporary

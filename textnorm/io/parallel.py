@@ -15,6 +15,10 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def default_threads() -> int:
+    return min(usable_cores(), 8)
+
+
 def map_in_order(function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int) -> Iterator[_Result]:
     """Items are read on a thread of their own, so a result never waits for the next item to arrive."""
     if threads == 1:

@@ -1,14 +1,18 @@
 """Runs a stage over text files, line for line."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from textnorm.edits import Analysis
-from textnorm.io.encodings import checked_encoding
+from textnorm.io._utf8 import count_line_ends
+from textnorm.io.encodings import checked_encoding, legacy_remedy
 from textnorm.io.lines import STANDARD_STREAM, Block, open_input, read_blocks, split_lines
 from textnorm.io.parallel import map_in_order
 from textnorm.stage import TextStage
+from textnorm.summary import Summary
 
 # Legal inside a JSON string, but taken for line breaks by some readers of JSON Lines.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -21,23 +25,33 @@ def total_size(paths: Iterable[Path]) -> int | None:
         if path != STANDARD_STREAM and not path.is_fifo():
             with open_input(path):
                 pass
-        sizes.append(path.stat().st_size if path != STANDARD_STREAM and path.is_file() else None)
+        sizes.append(
+            path.stat().st_size if path != STANDARD_STREAM and path.is_file() and path.suffix != ".gz" else None
+        )
     return None if None in sizes else sum(filter(None, sizes))
 
 
 def normalize_text_files(
     stage: TextStage, paths: Sequence[Path], *, encoding: str | None, as_json: bool, threads: int
-) -> Iterator[tuple[int, bytes]]:
-    """The results in order, as UTF-8, each with the count of input bytes that it stands for."""
-    remedy = f"If the file is in a legacy encoding, it is likely --encoding {stage._legacy_encoding}."
-    blocks = _blocks(paths, encoding and checked_encoding(encoding), remedy)
-    if as_json:
-        for line in split_lines(block.checked() for block in blocks):
-            yield len(line.encode()) + 1, json_line(stage.analyze(line)).encode()
-    else:
-        yield from map_in_order(
-            lambda block: (len(block.data), stage._normalize_lines(block.checked())), blocks, threads
+) -> Iterator[tuple[int, bytes, Summary]]:
+    """The results in order, as UTF-8, each with the count of input bytes that it stands for, and a summary."""
+
+    def normalized(block: Block) -> tuple[int, bytes, Summary]:
+        result, summary = stage._normalize_lines(block.checked())
+        return (
+            len(block.data),
+            result,
+            replace(summary, rows=count_line_ends(block.data) + (block.data[-1] not in b"\r\n")),
         )
+
+    blocks = _blocks(paths, encoding and checked_encoding(encoding), legacy_remedy(stage._legacy_encoding))
+    if not as_json:
+        yield from map_in_order(normalized, blocks, threads)
+        return
+    for line in split_lines(block.checked() for block in blocks):
+        analysis = stage.analyze(line)
+        summary = Summary(1, int(bool(analysis.edits)), edits=Counter(edit.kind for edit in analysis.edits))
+        yield len(line.encode()) + 1, json_line(analysis).encode(), summary
 
 
 def json_line(analysis: Analysis) -> str:
@@ -47,10 +61,7 @@ def json_line(analysis: Analysis) -> str:
 
 def _blocks(paths: Sequence[Path], encoding: str | None, remedy: str) -> Iterator[Block]:
     """A file's last line gets an ending if another file follows, so that two lines never become one."""
-    ending = b"\n"
-    for path in paths:
-        for index, block in enumerate(read_blocks(path, encoding, remedy=remedy)):
-            if index == 0 and ending != b"\n" and (ending != b"\r" or block.data.startswith(b"\n")):
-                yield block._replace(data=b"\n")
-            ending = block.data[-1:]
-            yield block
+    for number, path in enumerate(paths, 1):
+        for block in read_blocks(path, encoding, remedy=remedy):
+            is_open = number < len(paths) and block.data[-1] not in b"\r\n"
+            yield block._replace(data=block.data + b"\n") if is_open else block

@@ -1,0 +1,47 @@
+"""The numbered lines of a text file, for the formats that are made of lines."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from textnorm.io._utf8 import is_utf8
+from textnorm.io.encodings import checked_encoding, legacy_remedy
+from textnorm.io.lines import read_blocks
+from textnorm.io.tables.base import Reading
+
+
+class TextLines:
+    """Yields each line's number, and its text with its ending. Bytes that are not UTF-8 become lone surrogates."""
+
+    def __init__(self, path: Path, reading: Reading) -> None:
+        self.is_marked = False  # whether the file showed its encoding, or was told it
+        self.has_bad_bytes = False
+        self._remedy = legacy_remedy(reading.legacy_encoding)
+        self._blocks = read_blocks(path, reading.encoding and checked_encoding(reading.encoding), remedy=self._remedy)
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        number, held = 0, b""
+        for block in self._blocks:
+            self.is_marked = block.is_marked
+            self.has_bad_bytes |= not is_utf8(block.data)
+            lines = (held + block.data).splitlines(keepends=True)
+            # The next block may start with the LF of this CR.
+            held = lines.pop() if lines[-1].endswith(b"\r") else b""
+            for line in lines:
+                number += 1
+                yield number, line.decode("utf-8", "surrogateescape")
+        if held:
+            yield number + 1, held.decode("utf-8", "surrogateescape")
+
+    def fault(self, text: str) -> str | None:
+        """Why a record cannot be read, if it holds a bad byte."""
+        if self.has_bad_bytes:
+            try:
+                text.encode()
+            except UnicodeEncodeError as error:
+                return f"byte 0x{ord(text[error.start]) - 0xDC00:02X} is not valid UTF-8. {self._remedy}"
+        return None
+
+
+def split_ending(line: str) -> tuple[str, str]:
+    body = line.rstrip("\r\n")
+    return body, line[len(body) :]

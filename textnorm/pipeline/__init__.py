@@ -1,0 +1,1 @@
+"""Stages on the columns of Polars frames: composition, TOML, files and Ray."""

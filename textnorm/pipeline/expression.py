@@ -1,0 +1,53 @@
+"""`pl.col("text").textnorm`."""
+
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+
+from textnorm.api import load
+from textnorm.errors import InputError, SettingError
+from textnorm.pipeline.columns import edits_of_column, normalize_column, text_type
+from textnorm.stage import TextStage
+
+
+class Namespace:
+    """Each method takes the settings of `textnorm.load`, or a stage."""
+
+    def __init__(self, expression: pl.Expr) -> None:
+        self._expression = expression
+
+    def normalize(self, lang: str | TextStage | None = None, **settings: Any) -> pl.Expr:
+        """The normalized text."""
+        stage = _stage(lang, settings)
+        return self._mapped(lambda column: normalize_column(stage, column)[0])
+
+    def edits(self, lang: str | TextStage | None = None, **settings: Any) -> pl.Expr:
+        """Each text's edits, as a list of structs with the fields of `Edit`."""
+        stage = _stage(lang, settings)
+        return self._mapped(lambda column: edits_of_column(stage, column))
+
+    def _mapped(self, function: Callable[[pl.Series], pl.Series]) -> pl.Expr:
+        """Polars learns the result's type from a trial call, and hides an error there. So the check comes apart."""
+
+        def checked(column: pl.Series) -> pl.Series:
+            text_type(column.dtype, column.name)
+            return column
+
+        def lenient(column: pl.Series) -> pl.Series:
+            try:
+                text_type(column.dtype, column.name)
+            except InputError:
+                return column
+            return function(column)
+
+        texts = self._expression.map_batches(checked, pl.self_dtype(), is_elementwise=True)
+        return texts.map_batches(lenient, is_elementwise=True)
+
+
+def _stage(lang: str | TextStage | None, settings: dict[str, Any]) -> TextStage:
+    if not isinstance(lang, TextStage):
+        return load(lang, **settings)
+    if settings:
+        raise SettingError("give a stage or its settings, not both")
+    return lang

@@ -1,0 +1,42 @@
+"""The stages that a TOML file can name: ours, and those of packages with a `textnorm.stages` entry point."""
+
+from collections.abc import Callable
+from importlib.metadata import entry_points
+
+from textnorm.api import load
+from textnorm.errors import SettingError, unknown
+from textnorm.fst.stage import GrammarStage
+from textnorm.pipeline.function import Function
+from textnorm.stage import Stage
+
+GROUP = "textnorm.stages"
+_BUILT_IN: dict[str, tuple[Callable[..., Stage], type[Stage]]] = {
+    "normalize": (load, GrammarStage),
+    "function": (Function, Function),
+}
+
+
+def factory(name: str) -> Callable[..., Stage]:
+    """What builds a stage from its settings."""
+    if name in _BUILT_IN:
+        return _BUILT_IN[name][0]
+    points = entry_points(group=GROUP)
+    if name not in points.names:
+        raise unknown("stage", name, [*_BUILT_IN, *points.names])
+    try:
+        return points[name].load()  # type: ignore[no-any-return]
+    except Exception as error:
+        raise SettingError(
+            f"the stage {name!r} failed to load from {points[name].value}: {error}. Reinstall it."
+        ) from None
+
+
+def name_of(stage: Stage) -> str:
+    for name, (_, kind) in _BUILT_IN.items():
+        if type(stage) is kind:
+            return name
+    for point in entry_points(group=GROUP):
+        # Only a package that could hold the class is loaded.
+        if type(stage).__module__.partition(".")[0] == point.module.partition(".")[0] and point.load() is type(stage):
+            return point.name
+    raise SettingError(f"{type(stage).__name__} cannot be saved. List its class under the entry point group {GROUP}.")

@@ -1,0 +1,97 @@
+"""A stage on named columns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from textnorm.errors import SettingError, unknown
+from textnorm.pipeline.columns import normalize_column, text_type
+from textnorm.pipeline.function import Function
+from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
+
+
+@dataclass(frozen=True, init=False)
+class Step:
+    """A stage, or a function of one value, with the columns that it reads and writes.
+
+    Args:
+        columns: One name or several.
+        into: A new name for each, or one pattern such as "{column}_spoken". By default they are replaced.
+    """
+
+    stage: Stage
+    columns: tuple[str, ...]
+    into: tuple[str, ...]
+
+    def __init__(
+        self, stage: Stage | Callable[[Any], Any], columns: str | Sequence[str], into: str | Sequence[str] | None = None
+    ) -> None:
+        if not isinstance(stage, TextStage | FrameStage) and not callable(stage):
+            raise SettingError(f"{stage!r} is neither a stage nor a function.")
+        sources = _names(columns, "columns")
+        if isinstance(into, str):
+            into = [into.replace("{column}", source) for source in sources]
+        targets = sources if into is None else _names(into, "into")
+        if not len(sources) == len(set(sources)) == len(set(targets)) == len(targets):
+            raise SettingError("each column needs a name of its own. Give 'into' one for each, or put {column} in it.")
+        object.__setattr__(self, "stage", stage if isinstance(stage, Stage) else Function(stage))
+        object.__setattr__(self, "columns", sources)
+        object.__setattr__(self, "into", targets)
+
+    @property
+    def pairs(self) -> dict[str, str]:
+        return dict(zip(self.columns, self.into, strict=True))
+
+    @property
+    def reads(self) -> tuple[str, ...]:
+        return self.columns + (self.stage.key_columns if isinstance(self.stage, FrameStage) else ())
+
+    def check(self, names: Sequence[str]) -> None:
+        require_columns(self.reads, names)
+        for source, target in self.pairs.items():
+            if target != source and target in names:
+                raise SettingError(f"the column {target!r} exists already, and would be lost. Choose another 'into'.")
+        if isinstance(self.stage, FittedStage) and self.stage.statistics is None:
+            raise SettingError(f"{type(self.stage).__name__} is not fitted. Run 'textnorm fit', or call fit first.")
+
+    def transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
+        schema, stage = frame.collect_schema(), self.stage
+        self.check(schema.names())
+        if isinstance(stage, FrameStage):
+            return stage.transform(frame, self.pairs)
+        assert isinstance(stage, TextStage)
+        return frame.with_columns(
+            pl.nth(schema.names().index(source))
+            .map_batches(
+                lambda column: normalize_column(stage, column)[0],
+                text_type(schema[source], source),
+                is_elementwise=True,
+            )
+            .alias(target)
+            for source, target in self.pairs.items()
+        )
+
+    def inverse_transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
+        """Restores the source columns from the written ones. Text that went into new columns is still there."""
+        if isinstance(self.stage, TextStage):
+            if any(source == target for source, target in self.pairs.items()):
+                raise SettingError("text that was normalized in place cannot be restored. Give its step an 'into'.")
+            return frame
+        assert isinstance(self.stage, FrameStage)
+        require_columns(self.into, frame.collect_schema().names())
+        return self.stage.inverse_transform(frame, dict(zip(self.into, self.columns, strict=True)))
+
+
+def require_columns(wanted: Sequence[str], names: Sequence[str]) -> None:
+    for name in wanted:
+        if name not in names:
+            raise unknown("column", name, names)
+
+
+def _names(given: object, key: str) -> tuple[str, ...]:
+    names = [given] if isinstance(given, str) else given
+    if not isinstance(names, Sequence) or not names or not all(isinstance(name, str) for name in names):
+        raise SettingError(f"'{key}' must be a column's name or a list of names, not {given!r}.")
+    return tuple(names)

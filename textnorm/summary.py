@@ -1,0 +1,29 @@
+"""What a run did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Summary:
+    """Counts for a batch, a file or a run. Summaries add up. `skipped` counts files that were finished already."""
+
+    rows: int = 0
+    changed: int = 0
+    rejected: int = 0
+    edits: Counter[str] = field(default_factory=Counter)
+    files: int = 0
+    skipped: int = 0
+
+    def __add__(self, other: "Summary") -> "Summary":
+        return Summary(**{name: value + getattr(other, name) for name, value in vars(self).items()})
+
+    def __str__(self) -> str:
+        parts = [f"{self.rows:,} rows", f"{self.changed:,} changed"]
+        if self.rejected:
+            parts.append(f"{self.rejected:,} rejected (see the .rejects.jsonl beside the output)")
+        if self.files > 1 or self.skipped:
+            parts.append(f"in {self.files:,} files" + (f", {self.skipped:,} finished before" if self.skipped else ""))
+        by_class = sorted(self.edits.items(), key=lambda item: (-item[1], item[0]))
+        edits = ", ".join(f"{kind} {count:,}" for kind, count in by_class)
+        return ", ".join(parts) + (f"\nedits: {edits}" if edits else "")
