@@ -85,7 +85,7 @@ def test_a_record_of_format_1_is_still_understood(tmp_path):
         patch.setattr(resume, "identity", lambda path: ["in", 1, 2, 3])
         assert (
             str(resume.finished(source, target, "abc"))
-            == "2 rows, 1 changed, in 1 files, 1 finished before\nedits: date 3"
+            == "2 rows, 1 changed, in 1 file, 1 finished before\nedits: date 3"
         )
 
 

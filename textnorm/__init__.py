@@ -11,6 +11,8 @@ from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.summary import Summary
 
 if TYPE_CHECKING:
+    from textnorm.evaluation.evaluate import evaluate
+    from textnorm.evaluation.result import Evaluation
     from textnorm.pipeline.function import Function
     from textnorm.pipeline.pipeline import Pipeline
     from textnorm.pipeline.step import Step
@@ -20,6 +22,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "Edit",
+    "Evaluation",
     "FittedStage",
     "FrameStage",
     "Function",
@@ -29,12 +32,19 @@ __all__ = [
     "Summary",
     "TextStage",
     "TextnormError",
+    "evaluate",
     "load",
     "normalize",
 ]
 
 # These import Polars, which would double the command's start-up time.
-_ON_DEMAND = {"Function": "pipeline.function", "Pipeline": "pipeline.pipeline", "Step": "pipeline.step"}
+_ON_DEMAND = {
+    "Evaluation": "evaluation.result",
+    "evaluate": "evaluation.evaluate",
+    "Function": "pipeline.function",
+    "Pipeline": "pipeline.pipeline",
+    "Step": "pipeline.step",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -19,11 +19,17 @@ class Summary:
         return Summary(**{name: value + getattr(other, name) for name, value in vars(self).items()})
 
     def __str__(self) -> str:
-        parts = [f"{self.rows:,} rows", f"{self.changed:,} changed"]
+        parts = [_counted(self.rows, "row"), f"{self.changed:,} changed"]
         if self.rejected:
             parts.append(f"{self.rejected:,} rejected (see the .rejects.jsonl beside the output)")
         if self.files > 1 or self.skipped:
-            parts.append(f"in {self.files:,} files" + (f", {self.skipped:,} finished before" if self.skipped else ""))
+            parts.append(
+                f"in {_counted(self.files, 'file')}" + (f", {self.skipped:,} finished before" if self.skipped else "")
+            )
         by_class = sorted(self.edits.items(), key=lambda item: (-item[1], item[0]))
         edits = ", ".join(f"{kind} {count:,}" for kind, count in by_class)
         return ", ".join(parts) + (f"\nedits: {edits}" if edits else "")
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

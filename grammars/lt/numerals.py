@@ -1,6 +1,7 @@
 """Number words. Each function gives a machine from digits to the words in one form."""
 
 from functools import cache
+from itertools import product
 
 from textnorm.fst.build import (
     DIGIT,
@@ -19,7 +20,7 @@ from textnorm.fst.build import (
 )
 
 from ..common.digits import NONZERO, digits, fraction_signs, grouped, integer
-from .morphology import FEM, FEW, GEN, MANY, MASC, NOM, ONE, VOC, Case, Count, Form, Gender, word
+from .morphology import FEM, FEW, FORMS, GEN, MANY, MASC, NOM, ONE, VOC, Case, Count, Form, Gender, word
 from .writing import table
 
 MOST_DIGITS = 15
@@ -202,6 +203,18 @@ def number_words() -> list[str]:
     """Every word that a cardinal in the nominative can hold, with the scale words in all their forms."""
     scales = [scale_word(zeros, NOM, count) for zeros in _SCALES for count in (ONE, FEW, MANY)]
     return [forms[0] for gender in Gender for forms in cardinal_words(NOM, gender).values()] + scales
+
+
+def word_values() -> dict[str, int | str]:
+    """Every form of every number word."""
+    values: dict[str, int | str] = {"kablelis": ".", "minus": "-"}
+    values |= {short.rstrip("."): 10**zeros for zeros, row in _SCALES.items() for short in row["abbreviations"].split()}
+    for form, flag in product(FORMS, (False, True)):
+        values |= {spoken: value for value, spoken in ordinal_words(form, flag).items()}
+        cardinals = cardinal_words(form.case, form.gender, flag)
+        values |= {spoken: value for value, variants in cardinals.items() for spoken in variants}
+        values |= {word(row["noun"]).inflected(form.case, form.plural): 10**zeros for zeros, row in _SCALES.items()}
+    return values
 
 
 @cache

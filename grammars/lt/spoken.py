@@ -4,6 +4,7 @@ from textnorm.fst.build import Context, Grammar, mapping, maybe, one_of, repeat,
 
 from ..common.latin import CLOSING_QUOTE, GAP, LINE_EDGE, OPENING, WORD_END, WORD_START
 from .nouns import known_in
+from .numerals import word_values
 from .rules import (
     abbreviations,
     cardinals,
@@ -31,6 +32,7 @@ def grammar() -> Grammar:
         sentence_end=_sentence_end(),
         options={"ordinals": ["plain", "pronominal"]},
         legacy_encoding="cp1257",
+        number_words=word_values(),
     )
 
 

@@ -11,6 +11,7 @@ import typer
 
 from textnorm import __version__
 from textnorm.cli.compile import compile_grammars
+from textnorm.cli.evaluate import evaluate
 from textnorm.cli.explain import explain
 from textnorm.cli.languages import languages
 from textnorm.cli.normalize import normalize
@@ -21,6 +22,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command()(normalize)
 app.command()(fit)
 app.command()(run)
+app.command()(evaluate)
 app.command()(explain)
 app.command()(languages)
 app.command("compile")(compile_grammars)

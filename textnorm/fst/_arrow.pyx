@@ -123,7 +123,10 @@ cdef class StringViews:
         return 0
 
     def rewrite(self, Decoder decoder not None, Edits edits):
-        """The validity, offsets and data of a large string array, and the count of edits by rule number."""
+        """The validity, offsets and data of a large string array, and the count of edits by rule number.
+
+        A row that does not change is null there, so that its text is not stored again.
+        """
         cdef Memory validity = Memory(), starts = Memory(), data = Memory(), counts = Memory()
         cdef bint wants_edits = edits is not None
         cdef size_t row, index
@@ -136,13 +139,17 @@ cdef class StringViews:
                 fill_zeros(&validity.buffer, self.length // 8 + 1)
                 fill_zeros(&counts.buffer, (decoder.machines.grammar.rule_count + 1) * sizeof(int64_t))
                 reserve(&job.out, 0)
+                reserve(&starts.buffer, (self.length + 1) * sizeof(int64_t))
                 put(&starts.buffer, 0)
                 for row in range(self.length):
                     job.edits.size = 0
                     if self.is_valid(row):
-                        validity.buffer.data[row >> 3] |= 1 << (row & 7)
                         self.read(row, &text)
                         decoder.rewrite(&job, text.data, text.size)
+                        if job.edits.size:
+                            validity.buffer.data[row >> 3] |= 1 << (row & 7)
+                        else:
+                            job.out.size = job.text_start
                     put(&starts.buffer, job.out.size)
                     for index in range(job.edits.size // sizeof(EditSpan)):
                         (<int64_t*>counts.buffer.data)[(<EditSpan*>job.edits.data)[index].rule] += 1

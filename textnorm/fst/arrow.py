@@ -21,15 +21,16 @@ def normalize_series(stage: GrammarStage, series: pl.Series) -> tuple[pl.Series,
         validity, starts, data, by_rule = views.rewrite(stage._decoder, None)
         chunks.append(_strings(starts, data, validity).alias(series.name))
         by_class += stage._by_class(by_rule)
-    return pl.concat(chunks), by_class
+    changed = pl.concat(chunks)
+    return changed.zip_with(changed.is_not_null(), series), by_class
 
 
 def edits_of_series(stage: GrammarStage, series: pl.Series) -> Iterator[pl.Series]:
-    """For each chunk of the series, each row's edits as a list of structs."""
+    """For each chunk of the series, each row's edits as a list of structs. A null has none."""
     kinds, rules = map(pl.Series, zip(*stage._names, strict=True))
     for views in _chunks(series):
         edits = Edits()
-        validity, *_ = views.rewrite(stage._decoder, edits)
+        views.rewrite(stage._decoder, edits)
         numbers = _integers(edits.rule)
         fields = pl.DataFrame(
             {name: _integers(getattr(edits, name)) for name in ("start", "end", "output_start", "output_end")}
@@ -40,7 +41,7 @@ def edits_of_series(stage: GrammarStage, series: pl.Series) -> Iterator[pl.Serie
                 "rule": rules.gather(numbers),
             }
         )
-        yield lists(fields.to_struct(), _integers(edits.row_counts, validity))
+        yield lists(fields.to_struct(), _integers(edits.row_counts))
 
 
 def lists(items: pl.Series, lengths: pl.Series) -> pl.Series:
@@ -68,8 +69,8 @@ def _strings(starts: Memory, data: Memory, validity: Memory | None = None) -> pl
     return _series(na.large_string(), len(starts) // _OFFSET_BYTES - 1, [validity, starts, data])
 
 
-def _integers(values: Memory, validity: Memory | None = None) -> pl.Series:
-    return _series(na.int64(), len(values) // _OFFSET_BYTES, [validity, values])
+def _integers(values: Memory) -> pl.Series:
+    return _series(na.int64(), len(values) // _OFFSET_BYTES, [None, values])
 
 
 def _series(schema: Any, length: int, buffers: list[Memory | None]) -> pl.Series:

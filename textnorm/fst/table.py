@@ -39,6 +39,7 @@ class Table:
     options: Mapping[str, list[str]]
     rules: tuple[RuleInfo, ...]
     machines: Machines
+    number_words: Mapping[str, str]
 
     @property
     def classes(self) -> list[str]:
@@ -111,7 +112,8 @@ def _load_table(path: Path, identity: object) -> Table:
         if len(rules) != machines.rule_count or not all(options.values()):
             raise ValueError("its header does not fit its arrays")
         name, source_hash, encoding = (str(header[key]) for key in ("name", "source_hash", "legacy_encoding"))
-        return Table(path, name, source_hash, encoding, options, rules, machines)
+        number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
+        return Table(path, name, source_hash, encoding, options, rules, machines, number_words)
     except (
         ValueError,
         TypeError,

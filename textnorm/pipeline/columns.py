@@ -46,7 +46,8 @@ def normalize_column(stage: TextStage, column: pl.Series) -> tuple[pl.Series, Co
 def edits_of_column(stage: TextStage, column: pl.Series) -> pl.Series:
     def edits(texts: pl.Series) -> pl.Series:
         if isinstance(stage, GrammarStage):
-            return pl.concat([pl.Series(dtype=EDITS), *(chunk.alias("") for chunk in edits_of_series(stage, texts))])
+            chunks = pl.concat([pl.Series(dtype=EDITS), *(chunk.alias("") for chunk in edits_of_series(stage, texts))])
+            return pl.select(pl.when(texts.is_not_null()).then(chunks)).to_series()
         found = [None if text is None else stage.analyze(text).to_dict()["edits"] for text in texts]
         return pl.Series(found, dtype=EDITS)
 

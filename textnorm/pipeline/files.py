@@ -69,10 +69,10 @@ def _run_one(
     pair: tuple[Path, Path],
 ) -> Summary:
     source, target = pair
+    remove_leftovers(target)
     if not into_folder:
         return transform_file(pipeline, source, target, reading, **options)
     make_folder(target.parent)
-    remove_leftovers(target)
     identity = resume.identity(source)
     summary = transform_file(pipeline, source, target, reading, **options)
     resume.remember(identity, target, fingerprint, summary)

@@ -68,6 +68,8 @@ class Grammar:
         sentence_start: Where a replacement gets a capital, unless its source starts in lower case.
         sentence_end: Where the dot that ends a match is also a full stop, and so stays.
         options: Each option's values, the default first.
+        number_words: Each number word in lower case with its value, or "." or "-" for the point and the minus.
+            With these, `textnorm evaluate` can tell which errors change a number.
         legacy_encoding: The language's commonest encoding before UTF-8, suggested when a file cannot be read.
     """
 
@@ -80,3 +82,4 @@ class Grammar:
     sentence_end: Context = NOWHERE
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
     legacy_encoding: str = ""
+    number_words: Mapping[str, int | str] = field(default_factory=dict)

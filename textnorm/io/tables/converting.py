@@ -1,7 +1,12 @@
 """Writes a stream of frames as a new file of any format."""
 
-from collections.abc import Iterator, Sequence
+import errno
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
 from itertools import chain
+from queue import Full, Queue
 from typing import Any, BinaryIO
 
 import polars as pl
@@ -39,23 +44,39 @@ def _as_lines(frame: pl.DataFrame, format: str, column: str, is_first: bool) -> 
 
 
 def write_columnar(frames: Iterator[pl.DataFrame], format: str, stream: BinaryIO, metadata: dict[str, str]) -> None:
-    """Polars pulls the frames on a thread of its own, and would wrap an error from there in one of its own."""
+    """Polars writes on another thread, so that this one can still answer a signal and raise its own errors."""
     first = next(frames)
-    failures: list[BaseException] = []
+    waiting: Queue[pl.DataFrame | None] = Queue(maxsize=2)
 
     def source(*pushed_down: Any) -> Iterator[pl.DataFrame]:
-        try:
-            yield from chain([first], frames)
-        except BaseException as error:
-            failures.append(error)
+        while (frame := waiting.get()) is not None:
+            yield frame
 
     lazy = register_io_source(source, schema=first.schema)
+    sink: Callable[[], object]
+    if format == "parquet":
+        sink = partial(lazy.sink_parquet, stream, metadata=metadata or None)
+    else:
+        sink = partial(lazy.sink_ipc, stream, compat_level=pl.CompatLevel.oldest())
+
+    with ThreadPoolExecutor(1) as pool:
+        writing = pool.submit(sink)
+
+        def hand_over(frame: pl.DataFrame | None) -> bool:
+            while not writing.done():
+                with suppress(Full):
+                    waiting.put(frame, timeout=0.1)
+                    return True
+            return False
+
+        try:
+            all(map(hand_over, chain([first], frames)))
+        finally:
+            if not hand_over(None):
+                with suppress(Full):
+                    waiting.put_nowait(None)  # Polars' reader may outlive its writer
     try:
-        if format == "parquet":
-            lazy.sink_parquet(stream, metadata=metadata or None)
-        else:
-            lazy.sink_ipc(stream, compat_level=pl.CompatLevel.oldest())
+        writing.result()
     except pl.exceptions.PolarsError as error:
-        raise OSError(0, str(error).partition("\n")[0]) from None
-    if failures:
-        raise failures[0]
+        cause = str(error).partition("\n")[0].rpartition("IO error: ")[2]
+        raise OSError(errno.EPIPE if cause.startswith("Broken pipe") else 0, cause) from None

@@ -1,0 +1,145 @@
+"""`textnorm evaluate`."""
+
+import json as json_format
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from textnorm.api import load
+from textnorm.catalog import DEFAULT_TASK
+from textnorm.cli import options as flags
+from textnorm.cli.terminal import print_columns, visible
+from textnorm.errors import SettingError
+
+if TYPE_CHECKING:
+    from textnorm.evaluation.result import Evaluation
+
+_BELOW_THRESHOLD = 3
+
+
+def evaluate(
+    corpus: Annotated[Path, typer.Argument(metavar="CORPUS", help="A file of inputs and their accepted answers.")],
+    lang: flags.Lang = None,
+    task: flags.Task = DEFAULT_TASK,
+    classes: flags.Classes = None,
+    skip: flags.Skip = None,
+    lexicon: flags.LexiconFile = None,
+    option: flags.Options = None,
+    grammar: flags.GrammarFile = None,
+    pipeline: Annotated[Path | None, typer.Option(metavar="PATH", help="Score this pipeline.")] = None,
+    allow_code: flags.AllowCode = False,
+    predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Score another system's outputs.")] = None,
+    lookup: Annotated[bool, typer.Option("--lookup", help="Score the commonest answers in --train.")] = False,
+    against: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Compare with these predictions, or with 'lookup'.")
+    ] = None,
+    train: Annotated[Path | None, typer.Option(metavar="FILE", help="Score seen and unseen items apart.")] = None,
+    ignore: Annotated[
+        list[str] | None, typer.Option(metavar="A,B", help="Of case, punctuation, final-punctuation and spacing.")
+    ] = None,
+    same_word: Annotated[
+        list[str] | None, typer.Option(metavar="A=B", help="Count word A as B; with no B, drop it. Repeatable.")
+    ] = None,
+    normalize_with: Annotated[
+        str | None, typer.Option(metavar="TASK", help="Apply this task to both sides first.")
+    ] = None,
+    bleu: Annotated[bool, typer.Option("--bleu", help="Also BLEU and chrF.")] = False,
+    format: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="pairs, google, nemo, manifest, norm, words, parallel or phrases."),
+    ] = None,
+    target: Annotated[Path | None, typer.Option(metavar="FILE", help="The answers, line for line.")] = None,
+    columns: Annotated[str | None, typer.Option(metavar="INPUT,ANSWER[,CLASS]", help="A table's columns.")] = None,
+    reverse: Annotated[bool, typer.Option("--reverse", help="Swap inputs and answers.")] = False,
+    preprocess: Annotated[str | None, typer.Option(metavar="bollmann", help="For historical word pairs.")] = None,
+    encoding: flags.Encoding = None,
+    json: Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")] = False,
+    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML page.")] = None,
+    fail_under: Annotated[
+        list[str] | None, typer.Option(metavar="[METRIC=]PERCENT", help="Exit with 3 if a figure is worse. Repeatable.")
+    ] = None,
+) -> None:
+    """Score a normalizer against a reference corpus."""
+    from textnorm.evaluation.evaluate import evaluate as score
+    from textnorm.pipeline.pipeline import Pipeline
+
+    thresholds = [_threshold(each) for each in fail_under or ()]
+    if sum(map(bool, (grammar, pipeline, predictions, lookup))) > 1:
+        raise SettingError(
+            "score one of --grammar, --pipeline, --predictions and --lookup. To compare two, use --against."
+        )
+    inputs = {path.resolve() for path in (corpus, train, target, predictions, Path(against or corpus)) if path}
+    if report is not None and report.resolve() in inputs:
+        raise SettingError(f"{report} is an input, and would be overwritten. Give the report another name.")
+    system: Any = predictions or ("lookup" if lookup else None)
+    if pipeline is not None:
+        system = Pipeline.load(pipeline, allow_code=allow_code)
+    result = score(
+        corpus,
+        system or flags.load_stage(lang, task, classes, skip, lexicon, option, grammar),
+        against=against,
+        train=train,
+        ignore=ignore or (),
+        same_words={word: other for word, _, other in (each.partition("=") for each in same_word or ())},
+        normalize_with=None if normalize_with is None else load(lang, normalize_with),
+        lang=lang if task == DEFAULT_TASK else None,
+        bleu=bleu,
+        format=format,
+        target=target,
+        columns=columns.split(",") if columns else (),
+        reverse=reverse,
+        preprocess=preprocess,
+        encoding=encoding,
+    )
+    if json:
+        print(json_format.dumps(result.to_dict(), ensure_ascii=False, indent=2))
+    else:
+        _print_tables(result)
+    if report is not None:
+        result.write_report(report)
+    _check(result, thresholds)
+
+
+def _threshold(text: str) -> tuple[str, float]:
+    metric, _, number = text.rpartition("=")
+    try:
+        return metric.strip().lower() or "accuracy", float(number.rstrip("%"))
+    except ValueError:
+        raise SettingError(f"--fail-under {text} has no number. Write it as 90, or as err=40.") from None
+
+
+def _check(result: "Evaluation", thresholds: list[tuple[str, float]]) -> None:
+    from textnorm.evaluation.scoring import LOWER_IS_BETTER
+
+    failed = False
+    for metric, limit in thresholds:
+        value = result[metric]
+        if value is None or not (value <= limit if metric in LOWER_IS_BETTER else value >= limit):
+            print(f"textnorm: {metric} is {_figure(value, 2)}, which is worse than {limit:g}", file=sys.stderr)
+            failed = True
+    if failed:
+        raise typer.Exit(_BELOW_THRESHOLD)
+
+
+def _figure(value: float | None, places: int = 1) -> str:
+    return "-" if value is None else f"{value:.{places}f}"
+
+
+def _print_tables(result: "Evaluation") -> None:
+    about = result.about
+    size = f"{about['items']:,} {about['level']}"
+    print(visible(f"{about['corpus']}: {size}. Format: {about['format']}. Matching: {about['matching']}."))
+    compared = [about["against"], "p"] if about["against"] else []
+
+    def cells(name: str, row: dict[str, Any]) -> list[str]:
+        span = "" if row["low"] is None else f"{_figure(row['low'])} to {_figure(row['high'])}"
+        counted = "" if row["total"] is None else f"{row['count']:,}/{row['total']:,}"
+        other = [_figure(row["other"]), _figure(row["p"], 3)] if compared else []
+        return [name, _figure(row["value"]), span, _figure(row["baseline"]), *other, counted]
+
+    lines = [["%", about["system"], "95% interval", "as is", *compared, "count"]]
+    lines += [cells(result.label(row["metric"]), row) for row in result.scores.to_dicts()]
+    lines += [cells(f"class {row['class']}", row) for row in result.by_class.to_dicts()]
+    print_columns(lines)

@@ -1,0 +1,1 @@
+"""Scores a normalizer against a reference corpus."""

@@ -1,0 +1,35 @@
+"""The HTML report. Users' text reaches the page only as JSON, and its script sets it only as text."""
+
+import base64
+import hashlib
+import json
+from importlib.resources import files
+from string import Template
+
+import polars as pl
+
+from textnorm.evaluation.result import Evaluation
+
+MOST_ROWS = 200_000
+_COMMONEST = 25
+
+
+def render(evaluation: Evaluation) -> str:
+    rows = evaluation.rows
+    errors = (
+        rows.filter(~pl.col("correct")).group_by("source", "output", reference=pl.col("references").list.first()).len()
+    )
+    shown = rows.sort("correct", maintain_order=True).head(MOST_ROWS).sort("line", maintain_order=True)
+    data = evaluation.to_dict() | {
+        "labels": {metric: evaluation.label(metric) for metric in evaluation.scores["metric"]},
+        "commonest": errors.sort("len", "source", "output", descending=[True, False, False])
+        .head(_COMMONEST)
+        .to_dicts(),
+        "rows": shown.to_dict(as_series=False),
+    }
+    page, style, script = (
+        files(__package__).joinpath(f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return Template(page).substitute(style=style, script=script, script_hash=script_hash, data=encoded)
