@@ -15,6 +15,7 @@ SINK = (
     "import sys, polars as pl, textnorm;"
     "pl.scan_parquet(sys.argv[1]).with_columns(pl.col('text').textnorm.normalize(lang='lt')).sink_parquet(sys.argv[2])"
 )
+SMALL_CHUNKS = "import polars; polars.Config.set_streaming_chunk_size(10_000);"
 
 
 def throughput(lines: list[str]) -> None:
@@ -43,6 +44,7 @@ def memory(lines: list[str], folder: Path) -> None:
     commands: dict[str, list[str | Path]] = {
         "command": [*TEXTNORM, "normalize", "--lang", "lt", source, "--column", "text", "-o", target],
         "expression into sink_parquet": [sys.executable, "-c", SINK, source, target],
+        "the same, in chunks of 10,000 rows": [sys.executable, "-c", SMALL_CHUNKS + SINK, source, target],
     }
     runs = {}
     for millions in (2, 20):

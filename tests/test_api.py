@@ -31,7 +31,7 @@ def test_language_tags(tag):
     ("settings", "message"),
     [
         ({}, "name a language.*lt"),
-        ({"lang": "xx"}, "unknown language 'xx'.*Known: .*lt"),
+        ({"lang": "zz"}, "unknown language 'zz'.*Known: .*lt"),
         ({"lang": "lt", "task": "spokn"}, "unknown task 'spokn' for lt. Did you mean 'spoken'"),
         ({"lang": "lt", "skip": "dates"}, "unknown class 'dates'. Did you mean 'date'"),
         ({"lang": "lt", "options": {"ordinal": "plain"}}, "Did you mean 'ordinals'"),

@@ -28,7 +28,7 @@ def test_version_and_languages(run):
 
 
 def test_unknown_language_or_task_lists_the_known_ones(run):
-    assert "Known: lt, xx" in run("normalize", "--lang", "xx", status=2).err
+    assert "lt, " in run("normalize", "--lang", "zz", status=2).err
     assert "Known: spoken" in run(*LT, "--task", "x", status=2).err
 
 

@@ -15,6 +15,7 @@ from textnorm.fst._machines cimport HIT, START, Grammar, in_word, upper
 from textnorm.fst._search cimport KEEP, Match, choose, transduce
 
 cdef enum:
+    LINE_FEED = 10
     FULL_STOP = 46
 
 # A Python string's storage, which may be read without the GIL while a reference to the string is held.
@@ -33,7 +34,9 @@ cdef void release(Job* job) noexcept nogil:
     free(job.scratch.nodes.data)
 
 
-cdef inline size_t scan(const Grammar* grammar, const uint8_t* text, size_t* position, size_t end) noexcept nogil:
+cdef inline size_t scan(
+    const Grammar* grammar, const uint8_t* text, size_t* position, size_t end, bint ends_text
+) noexcept nogil:
     """Moves `position` past text where no match starts. Returns the end of the stretch where one may."""
     cdef const uint16_t* targets = grammar.scanner
     cdef const uint32_t* columns = grammar.scanner_columns
@@ -45,6 +48,9 @@ cdef inline size_t scan(const Grammar* grammar, const uint8_t* text, size_t* pos
         if state == HIT:
             break
         quiet = index if state <= last_quiet_state else quiet
+    # The end of the text reads as a line feed, which rules out most of what was still under way.
+    if ends_text and state != HIT and (targets + columns[LINE_FEED])[state] != HIT:
+        quiet = end
     position[0] = quiet
     return index
 
@@ -130,7 +136,7 @@ cdef class Decoder:
             # The grammar runs up to the next lexicon entry, and so can never take a part of one.
             limit = self.lexicon.find(grammar, text, position, size, &entry)
             while position < limit:
-                stretch_end = scan(grammar, text, &position, limit)
+                stretch_end = scan(grammar, text, &position, limit, limit == size)
                 # The scanner must start again on a whole character.
                 while stretch_end < limit and continues(text[stretch_end]):
                     stretch_end += 1
