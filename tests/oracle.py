@@ -7,7 +7,7 @@ from functools import cache
 import pynini
 
 from textnorm.fst._machines import CONTEXT_LIMIT, MATCH_LIMIT
-from textnorm.fst.build import byte_in, mapping, one_of, repeat, seq, text, unpacked
+from textnorm.fst.build import byte_in, insert, mapping, one_of, repeat, seq, text, unpacked
 
 
 class TieError(AssertionError):
@@ -65,7 +65,7 @@ class Oracle:
             reading = self._reading(rule, span)
             if len(span) > 1 and span.endswith(".") and reading and (closes or reading.endswith(".")):
                 span, reading = span[:-1], reading.removesuffix(".")
-            if opens and span[0].title() == span[0]:
+            if opens and span != line and span[0].title() == span[0]:
                 reading = reading[:1].title() + reading[1:]
             position += len(span)
             if self.grammar.spaced and _in_word(out[-1:]) and _in_word(reading[:1]):
@@ -150,11 +150,13 @@ class Oracle:
         return cost
 
     def _reading(self, rule, span):
-        body = seq(*(self.spelled(id(part)) for part in rule.parts))
+        ending = insert("\n" if rule.order else "")
+        body = seq(*(seq(self.spelled(id(part)), ending) for part in rule.parts))
         outputs = pynini.determinize(pynini.project(self._plain(span) @ body, "output").rmepsilon())
         ranked = sorted(
             (float(weight), out) for _, out, weight in pynini.shortestpath(outputs, nshortest=2).paths().items()
         )
         if len(ranked) == 2 and ranked[0][0] == ranked[1][0]:
             raise TieError(f"{span!r} in {rule.name}: {ranked}")
-        return ranked[0][1]
+        pieces = ranked[0][1].split("\n")
+        return "".join(pieces[index] for index in rule.order or [0])

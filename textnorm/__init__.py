@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from textnorm import _polars_hook
 from textnorm.api import load, normalize
-from textnorm.edits import Analysis, Edit
+from textnorm.edits import Analysis, Candidates, Edit, Reading
 from textnorm.errors import TextnormError
 from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.summary import Summary
+from textnorm.timing import TimedWord
 
 if TYPE_CHECKING:
     from textnorm.evaluation.evaluate import evaluate
@@ -21,17 +22,20 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Analysis",
+    "Candidates",
     "Edit",
     "Evaluation",
     "FittedStage",
     "FrameStage",
     "Function",
     "Pipeline",
+    "Reading",
     "Stage",
     "Step",
     "Summary",
     "TextStage",
     "TextnormError",
+    "TimedWord",
     "evaluate",
     "load",
     "normalize",

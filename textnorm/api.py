@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from textnorm import catalog
-from textnorm.errors import SettingError
+from textnorm.chain import Chain
+from textnorm.errors import SettingError, TableError, unknown
 from textnorm.fst.stage import GrammarStage
-from textnorm.fst.table import load_table
+from textnorm.fst.table import Table, load_table
 from textnorm.io.lexicon import read_lexicon
 from textnorm.stage import TextStage
+from textnorm.text import STEPS
 
 
 def load(
@@ -21,7 +23,7 @@ def load(
     classes: str | Iterable[str] | None = None,
     skip: str | Iterable[str] | None = None,
     lexicon: str | os.PathLike[str] | Mapping[str, str] | None = None,
-    options: Mapping[str, str] | None = None,
+    options: Mapping[str, str | int] | None = None,
     grammar: str | os.PathLike[str] | None = None,
 ) -> TextStage:
     """A stage that normalizes text: call it, or use its `batch` and `analyze`.
@@ -44,14 +46,25 @@ def load(
     else:
         path = catalog.find(lang, task)
         origin = {"lang": str(lang), "task": task}
-    return GrammarStage(
-        load_table(path),
-        origin,
-        classes=_names(classes),
-        skip=_names(skip) or (),
-        lexicon=read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else lexicon or {},
-        options=options or {},
-    )
+    table = load_table(path)
+    chosen, skipped, known = _names(classes), _names(skip) or (), classes_of(table)
+    for name in [*(chosen or ()), *skipped]:
+        if name not in known:
+            raise unknown("class", name, known)
+    entries = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else lexicon or {}
+    choices = {name: str(value) for name, value in (options or {}).items()}
+    stage = GrammarStage(table, origin, classes=chosen, skip=skipped, lexicon=entries, options=choices)
+    shielded = [replacement or written for written, replacement in entries.items()]
+    steps = [STEPS[name](shielded) for name in table.then if name not in skipped and (chosen is None or name in chosen)]
+    return Chain([stage, *steps], stage.settings) if steps else stage
+
+
+def classes_of(table: Table) -> list[str]:
+    """A step that follows the grammar is a class of its own."""
+    for name in table.then:
+        if name not in STEPS:
+            raise TableError(f"{table.path} needs the step {name!r}, which this release lacks. Upgrade textnorm.")
+    return sorted([*table.classes, *table.then])
 
 
 def normalize(text: str, lang: str | None = None, task: str = catalog.DEFAULT_TASK, **settings: Any) -> str:

@@ -59,9 +59,10 @@ def find(lang: str | None, task: str) -> Path:
     if not lang:
         raise SettingError(f"name a language, with --lang or lang=. Known: {', '.join(languages.values())}.")
     tag = str(lang).lower().replace("_", "-")
-    code = languages.get(tag) or languages.get(tag.partition("-")[0])
-    if code is None:
+    codes = [languages[each] for each in (tag, tag.partition("-")[0]) if each in languages]
+    if not codes:
         raise unknown("language", lang, languages.values())
-    if (code, task) not in known:
-        raise unknown("task", task, (name for other, name in known if other == code), f"for {code}")
-    return known[code, task]
+    for code in codes:
+        if (code, task) in known:
+            return known[code, task]
+    raise unknown("task", task, {name for other, name in known if other in codes}, f"for {codes[0]}")

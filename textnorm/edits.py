@@ -20,6 +20,32 @@ class Edit(NamedTuple):
     rule: str
 
 
+class Reading(NamedTuple):
+    """One way to write a span. The chosen one costs 0, and the less likely cost more."""
+
+    replacement: str
+    cost: int
+    kind: str
+    rule: str
+
+
+class Candidates(NamedTuple):
+    """The readings of `source[start:end]`, which is `original`, the cheapest first."""
+
+    start: int
+    end: int
+    original: str
+    readings: tuple[Reading, ...]
+
+    @classmethod
+    def of(cls, edit: Edit, others: Iterable[Reading] = ()) -> "Candidates":
+        """An edit's own reading, then each of the others that differs, at its lowest cost."""
+        distinct = {edit.replacement: Reading(edit.replacement, 0, edit.kind, edit.rule)}
+        for reading in sorted(others, key=attrgetter("cost")):
+            distinct.setdefault(reading.replacement, reading)
+        return cls(edit.start, edit.end, edit.original, tuple(distinct.values()))
+
+
 class _Side(NamedTuple):
     """Where an edit starts and ends in one of the two texts."""
 

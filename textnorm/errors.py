@@ -1,7 +1,7 @@
 """Errors that a user can act on. Each message gives the cause, the place and the remedy."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 class TextnormError(Exception):
@@ -42,4 +42,12 @@ def unknown(what: str, name: object, known: Iterable[str], place: str = "") -> S
     nearest = difflib.get_close_matches(str(name).lower(), choices, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""
     where = f" {place}" if place else ""
-    return SettingError(f"unknown {what} {name!r}{where}.{hint} Known: {', '.join(choices) or 'none'}.")
+    return SettingError(f"unknown {what} {name!r}{where}.{hint} Known: {listing(choices) or 'none'}.")
+
+
+def listing(names: Sequence[str]) -> str:
+    """The names with commas. A long run of numbers is given by its ends."""
+    numbers = sorted(int(name) for name in names if name.isdecimal())
+    if len(numbers) == len(names) > 3 and numbers[-1] - numbers[0] == len(names) - 1:
+        return f"{numbers[0]} to {numbers[-1]}"
+    return ", ".join(names)

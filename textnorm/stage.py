@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
-from textnorm.edits import Analysis
+from textnorm.edits import Analysis, Candidates
 from textnorm.errors import SettingError
 from textnorm.summary import Summary
+from textnorm.timing import TimedWord, retimed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -48,6 +49,19 @@ class TextStage(Stage):
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         """Each text normalized, in order. The result does not depend on `threads`."""
         return [self(text) for text in checked_batch(texts, threads)]
+
+    def candidates(self, text: str) -> list[Candidates]:
+        """For each edit, the weighted readings that the stage allows for its span."""
+        return [Candidates.of(edit) for edit in self.analyze(text).edits]
+
+    def timed(self, words: Iterable[Sequence[Any] | Mapping[str, Any]], *, separator: str = " ") -> list[TimedWord]:
+        """Normalizes `(word, start, end)` items as one text, and carries their times across the edits."""
+        return retimed(self.analyze, words, separator)
+
+    @property
+    def _parts(self) -> Sequence["TextStage"]:
+        """The stages that do its work, in order."""
+        return (self,)
 
     def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         """Whole lines of UTF-8 in and out, each with the ending that it had, and a count of what changed."""
@@ -101,6 +115,12 @@ class FittedStage(FrameStage):
         fitted = copy.copy(self)
         object.__setattr__(fitted, "_statistics", statistics.clone())
         return fitted
+
+
+def checked_text(text: object) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a str to normalize, but got {type(text).__name__}")
+    return text
 
 
 def checked_batch(texts: Iterable[str], threads: int) -> list[str]:

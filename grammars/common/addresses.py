@@ -1,14 +1,35 @@
 """Web and e-mail addresses. A language gives the names of the signs, and how to read letters and digits."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from textnorm.fst.build import DIGIT, Fst, insert, join, mapping, maybe, one_of, read_table, repeat, seq
+from textnorm.fst.build import (
+    DIGIT,
+    Context,
+    Fst,
+    Rule,
+    cross,
+    inputs,
+    insert,
+    join,
+    mapping,
+    maybe,
+    one_of,
+    read_table,
+    repeat,
+    seq,
+    without,
+)
+
+from .language import Language
+from .latin import ANY_LETTER, NUMBER_END, WORD_END, WORD_START, Alphabet
+from .tables import Tables
+from .tiers import CERTAIN, LAST_RESORT
 
 TOP_LEVEL_DOMAINS = [row["domain"] for row in read_table(Path(__file__).parent / "top_level_domains.tsv")]
 
 
-def address_shapes(letter: Fst) -> dict[str, Fst]:
+def _shapes(letter: Fst) -> dict[str, Fst]:
     """Acceptors by name. Each ends in a letter, a digit or a slash, so no full stop is swallowed."""
     plain = one_of(letter, DIGIT)
     label = join(repeat(plain), "-")
@@ -24,7 +45,7 @@ def address_shapes(letter: Fst) -> dict[str, Fst]:
     }
 
 
-def address_reader(letters: Fst, number: Fst, signs: Mapping[str, str]) -> Fst:
+def _reader(letters: Fst, number: Fst, signs: Mapping[str, str]) -> Fst:
     """Reads each whole run of letters or digits, and each sign, with spaces between."""
     space = insert(" ")
     sign = mapping(signs)
@@ -34,3 +55,30 @@ def address_reader(letters: Fst, number: Fst, signs: Mapping[str, str]) -> Fst:
     )
     signs_between = seq(space, join(sign, space))
     return seq(runs, repeat(seq(signs_between, space, runs), 0), maybe(signs_between)).optimize()
+
+
+def address_signs(tables: Tables) -> dict[str, str]:
+    return {row["symbol"]: row["reading"] for row in tables.rows("symbols") if row["where"] == "address"}
+
+
+def address_rules(tables: Tables, alphabet: Alphabet, letters: Fst, number: Fst) -> Iterator[Rule]:
+    """`letters` and `number` read a whole run of each."""
+    signs = address_signs(tables)
+    reader = _reader(letters.optimize(), number, signs)
+    start, end = Context(WORD_START, unless=seq(ANY_LETTER, ".")), Context(NUMBER_END)
+    for name, shape in _shapes(alphabet.letter).items():
+        yield Rule("electronic", name, reader, only=shape, before=start, after=end, cost=CERTAIN)
+    # The end of an address whose start is in another alphabet, or was a sign
+    domain = [cross(".", f" {signs['.']} "), one_of(TOP_LEVEL_DOMAINS) @ reader]
+    yield Rule("electronic", "domain", domain, before=Context(ANY_LETTER), after=Context(WORD_END), cost=LAST_RESORT)
+
+
+def rules(language: Language, abbreviations: list[str]) -> Iterator[Rule]:
+    """A piece that is also an abbreviation is spelled, or it would be expanded if the text were read again."""
+    alphabet = language.alphabet
+    short = [each.lower() for each in abbreviations if each.isalpha()]
+    capital = mapping((each.lower(), each) for each in alphabet.capitals)
+    no_vowel = repeat(alphabet.consonant @ inputs(capital))
+    spelled = one_of(no_vowel, short, "eu", "uk", "io", "de", "edu", "ai", "au", "ca", "ie", "ac")
+    letters = alphabet.to_lower @ one_of(spelled @ join(capital, insert(" ")), without(alphabet.word, spelled))
+    return address_rules(language.tables, alphabet, letters, language.digit_by_digit)

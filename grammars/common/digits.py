@@ -2,9 +2,9 @@
 
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from textnorm.fst.build import DIGIT, Fst, delete, mapping, one_of, repeat, seq, without
+from textnorm.fst.build import DIGIT, Fst, NumberNames, cross, delete, mapping, one_of, repeat, seq, without
 
 NONZERO = without(DIGIT, "0")
 _ROMAN_VALUES = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
@@ -32,6 +32,11 @@ def between(low: int, high: int) -> Fst:
 def two_digits(low: int, high: int) -> Fst:
     """Reads 07, and writes 7."""
     return mapping((f"{value:02}", str(value)) for value in range(low, high + 1))
+
+
+def padded() -> Fst:
+    """Reads 7, and writes 07."""
+    return two_digits(0, 99).invert()
 
 
 def padded_or_not(low: int, high: int) -> Fst:
@@ -64,3 +69,17 @@ def fraction_signs() -> Fst:
     """Reads ½, and writes 1/2."""
     spelled = {each: unicodedata.normalize("NFKC", each).replace("\u2044", "/") for each in _beyond_ascii()}
     return mapping((each, text) for each, text in spelled.items() if "/" in text[:-1])
+
+
+def named(names: NumberNames, zero: str) -> Callable[[Fst], Fst]:
+    """Gives the machine that names what `written` reads, zero too."""
+    return lambda written: one_of(names.of(written), written @ cross("0", zero))
+
+
+def nonzero(count: int) -> Fst:
+    return without(digits(count), "0" * count)
+
+
+def months(rows: Iterable[Mapping[str, str]]) -> Fst:
+    """Reads 3 or 03, and writes the third row's name."""
+    return padded_or_not(1, 12) @ mapping((str(number), row["name"]) for number, row in enumerate(rows, 1))

@@ -19,7 +19,7 @@ from textnorm.fst.build import (
     without,
 )
 
-from ..common.digits import NONZERO, digits, fraction_signs, grouped, integer
+from ..common.digits import NONZERO, digits, fraction_signs, grouped, integer, named
 from .morphology import FEM, FEW, FORMS, GEN, MANY, MASC, NOM, ONE, VOC, Case, Count, Form, Gender, word
 from .writing import table
 
@@ -72,7 +72,7 @@ def scale_word(zeros: int, case: Case, count: Count) -> str:
     return word(_SCALES[zeros]["noun"]).inflected(*count.noun_form(case))
 
 
-def _last_two(last_words: dict[int, str]) -> Fst:
+def last_two(last_words: dict[int, str]) -> Fst:
     """01 to 99. In 21 to 99 the tens do not inflect."""
     tens = cardinal_words(NOM, MASC)
     return mapping(
@@ -83,7 +83,7 @@ def _last_two(last_words: dict[int, str]) -> Fst:
     )
 
 
-def _hundreds(case: Case, last_word: str | None = None) -> Fst:
+def hundreds(case: Case, last_word: str | None = None) -> Fst:
     """The digit 1 to 9 in the place of hundreds. šimtas stands without vienas."""
     units = cardinal_words(case, MASC)
     several = last_word or scale_word(2, case, FEW)
@@ -97,7 +97,7 @@ def _hundreds(case: Case, last_word: str | None = None) -> Fst:
 def _group(case: Case, gender: Gender = MASC, plural_only: bool = False) -> Fst:
     """000 to 999, of which 000 is silent."""
     last_words = {value: forms[0] for value, forms in cardinal_words(case, gender, plural_only).items()}
-    return seq(one_of(delete("0"), _hundreds(case)), one_of(delete("00"), _last_two(last_words))).optimize()
+    return seq(one_of(delete("0"), hundreds(case)), one_of(delete("00"), last_two(last_words))).optimize()
 
 
 @cache
@@ -117,13 +117,9 @@ def _higher_group(case: Case, zeros: int) -> Fst:
     return one_of(delete("000"), _scaled_group(case, zeros))
 
 
-def _named(names: NumberNames, zero: str, written: Fst) -> Fst:
-    return one_of(names.of(written), written @ cross("0", zero))
-
-
 def cardinal(written: Fst, case: Case = NOM, gender: Gender = MASC, plural_only: bool = False) -> Fst:
     """The cardinals that `written` reads. Every word but the tens inflects."""
-    return _named(_cardinal_groups(case, gender, plural_only), word("nulis").inflected(case), written)
+    return named(_cardinal_groups(case, gender, plural_only), word("nulis").inflected(case))(written)
 
 
 @cache
@@ -135,15 +131,17 @@ def _cardinal_groups(case: Case, gender: Gender, plural_only: bool) -> NumberNam
 def ordinal(written: Fst, form: Form, pronominal: bool = False, *, large: bool = False) -> Fst:
     """The ordinals that `written` reads, below a million unless `large`. Only the last word inflects."""
     names = _ordinal_groups(form, pronominal, _GROUP_ZEROS[0] if large else 3)
-    return _named(names, ordinal_words(form, pronominal)[0], written)
+    return named(names, ordinal_words(form, pronominal)[0])(written)
 
 
 @cache
 def _ordinal_groups(form: Form, pronominal: bool, most_zeros: int) -> NumberNames:
-    last_words = ordinal_words(form, pronominal)
+    return ordinal_names(ordinal_words(form, pronominal), most_zeros)
+
+
+def ordinal_names(last_words: dict[int, str], most_zeros: int) -> NumberNames:
     lower = one_of(
-        seq(one_of(delete("0"), _hundreds(NOM)), _last_two(last_words)),
-        seq(_hundreds(NOM, last_words[100]), delete("00")),
+        seq(one_of(delete("0"), hundreds(NOM)), last_two(last_words)), seq(hundreds(NOM, last_words[100]), delete("00"))
     )
     for zeros in range(3, most_zeros + 1, 3):
         round_number = seq(_scaled_group(NOM, zeros, last_words[10**zeros]), delete("0" * zeros))

@@ -23,18 +23,28 @@ def explain(
     lexicon: flags.LexiconFile = None,
     option: flags.Options = None,
     grammar: flags.GrammarFile = None,
+    candidates: Annotated[bool, typer.Option("--candidates", help="Show every reading, with its cost.")] = False,
     json: flags.Json = False,
 ) -> None:
     """Show each edit, with its class and its rule."""
     stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar)
     for line in [" ".join(text)] if text else _typed_lines():
         analysis = stage.analyze(line)
+        spans = stage.candidates(line) if candidates else []
         if json:
-            print(json_line(analysis), end="", flush=True)
+            print(json_line(analysis, spans if candidates else None), end="", flush=True)
             continue
         print(visible(analysis.text))
-        rows = [(f"{e.start}:{e.end}", e.original, e.replacement, e.kind, e.rule) for e in analysis.edits]
-        print_columns([("span", "original", "replacement", "class", "rule"), *rows] if rows else [("no edits",)], "  ")
+        header = ["span", "original", "replacement", "class", "rule"]
+        rows = [[f"{e.start}:{e.end}", e.original, e.replacement, e.kind, e.rule] for e in analysis.edits]
+        if candidates:
+            header.append("cost")
+            rows = [
+                [f"{span.start}:{span.end}", span.original, each.replacement, each.kind, each.rule, str(each.cost)]
+                for span in spans
+                for each in span.readings
+            ]
+        print_columns([header, *rows] if rows else [("no edits",)], "  ")
 
 
 def _typed_lines() -> Iterable[str]:

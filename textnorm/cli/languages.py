@@ -5,7 +5,9 @@ from typing import Annotated
 import typer
 
 from textnorm import catalog
+from textnorm.api import classes_of
 from textnorm.cli.terminal import print_columns
+from textnorm.errors import listing
 from textnorm.fst.table import load_table
 
 
@@ -20,6 +22,7 @@ def languages(
         for code, table in tables.items():
             rows.append((code, table.name))
             if verbose:
-                rows.append(("", f"classes: {', '.join(table.classes)}"))
-                rows += [("", f"option {name}: {', '.join(values)}") for name, values in table.options.items()]
+                rows.append(("", f"classes: {', '.join(classes_of(table))}"))
+                for name, values in table.options.items():
+                    rows.append(("", f"option {name}: {listing(values)} (by default {values[0]})"))
         print_columns(rows, "  ")

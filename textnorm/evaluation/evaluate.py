@@ -16,7 +16,7 @@ from textnorm.evaluation.readers import read_corpus
 from textnorm.evaluation.result import Evaluation
 from textnorm.evaluation.scoring import Counts, Gold, Judged, percentage
 from textnorm.evaluation.systems import Outputs, System, lookup_of, outputs_of
-from textnorm.fst.stage import GrammarStage
+from textnorm.fst.stage import tables_of
 from textnorm.fst.table import load_table
 from textnorm.pipeline.pipeline import Pipeline
 from textnorm.stage import TextStage
@@ -90,8 +90,9 @@ def evaluate(
 
 def _number_words(system: System, lang: str | None) -> Mapping[str, str]:
     for stage in [step.stage for step in system.steps] if isinstance(system, Pipeline) else [system]:
-        if isinstance(stage, GrammarStage) and stage._table.number_words:
-            return stage._table.number_words
+        for table in tables_of(stage):
+            if table.number_words:
+                return table.number_words
     spoken = catalog.tables().get((lang, catalog.DEFAULT_TASK)) if lang and not isinstance(system, TextStage) else None
     return load_table(spoken).number_words if spoken else {}
 

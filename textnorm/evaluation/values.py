@@ -1,10 +1,11 @@
 """The numbers that a text says, to tell an error that misleads a listener from one of wording."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import regex
 
 _TOKEN = regex.compile(r"\d+|[\p{L}\p{M}]+|\S")
+_LONGEST_WORD = 30
 
 
 def said_digits(text: str, number_words: Mapping[str, str]) -> str:
@@ -19,8 +20,7 @@ def said_digits(text: str, number_words: Mapping[str, str]) -> str:
         said.extend([str(sum(parts))] if parts else [])
         parts.clear()
 
-    for token in _TOKEN.finditer(text.lower()):
-        value = number_words.get(token[0], "")
+    for token, value in _values(text, number_words):
         if token[0].isdecimal() and len(token[0]) <= 3 and int(token[0][0]):
             finish()
             parts.append(int(token[0]))  # a scale word may follow: 25 mln.
@@ -38,6 +38,38 @@ def said_digits(text: str, number_words: Mapping[str, str]) -> str:
             parts.append(number)
     finish()
     return "".join(said)
+
+
+def _values(text: str, number_words: Mapping[str, str]) -> Iterator[tuple["regex.Match[str]", str]]:
+    tokens = list(_TOKEN.finditer(text.lower()))
+    values = [[], *(_pieces(token[0], number_words) for token in tokens), []]
+    for index, token in enumerate(tokens, 1):
+        if values[index] == ["0?"]:
+            yield token, "0" if _is_number(values, index, -1) or _is_number(values, index, 1) else ""
+        else:
+            yield from ((token, value) for value in values[index] or [""])
+
+
+def _is_number(values: list[list[str]], index: int, step: int) -> bool:
+    """Whether a number word stands within a few doubtful zeros, in one direction."""
+    for _ in range(8):
+        index += step
+        if values[index] != ["0?"]:
+            break
+    return bool(values[index]) and values[index] != ["0?"]
+
+
+def _pieces(word: str, number_words: Mapping[str, str]) -> list[str]:
+    """The values in a word that is nothing but number words, as German writes them. For any other, none."""
+    found = []
+    while word:
+        longest = (word[:size] for size in range(min(len(word), _LONGEST_WORD), 0, -1))
+        piece = next((each for each in longest if each in number_words and (each == word or len(each) > 2)), None)
+        if piece is None:
+            return []
+        found.append(number_words[piece])
+        word = word.removeprefix(piece)
+    return found if len(found) == 1 or all(map(str.isdecimal, found)) else []
 
 
 def _has_room(previous: int, number: int) -> bool:

@@ -14,6 +14,7 @@ ctypedef struct EditSpan:
     size_t output_start
     size_t output_end
     size_t rule
+    size_t matched  # the bytes that the rule read: one more than the edit's, if a full stop stayed
 
 # One thread's output and working memory. All zeros is a valid start.
 ctypedef struct Job:

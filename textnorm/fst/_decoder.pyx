@@ -12,10 +12,11 @@ from textnorm.fst._buffer cimport (
 )
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport HIT, START, Grammar, in_word, upper
-from textnorm.fst._search cimport KEEP, Match, choose, transduce
+from textnorm.fst._search cimport APPLY, KEEP, Match, Weighed, choose, transduce, weigh
 
 cdef enum:
     LINE_FEED = 10
+    CARRIAGE_RETURN = 13
     FULL_STOP = 46
 
 # A Python string's storage, which may be read without the GIL while a reference to the string is held.
@@ -56,11 +57,12 @@ cdef inline size_t scan(
 
 
 cdef int write_edit(
-    const Grammar* grammar, Job* job, const uint8_t* text, size_t size, size_t start, size_t end, size_t rule,
-    const uint8_t* replacement, size_t replacement_size, bint capitalize,
+    const Grammar* grammar, Job* job, const uint8_t* text, size_t size, EditSpan edit, const uint8_t* replacement,
+    size_t replacement_size, bint capitalize,
 ) except -1 nogil:
-    """Writes the replacement of `text[start:end]`, with a space where it would run into a word."""
-    cdef EditSpan edit = EditSpan(start, end, job.out.size, 0, rule)
+    """Writes the replacement of the edit's span, with a space where it would run into a word."""
+    cdef size_t start = edit.start, end = edit.end
+    edit.output_start = job.out.size
     cdef uint32_t first = first_character(replacement, replacement_size)
     cdef uint32_t previous = last_character(job.out.data + job.text_start, job.out.size - job.text_start)
     cdef size_t skipped = 0
@@ -89,8 +91,6 @@ cdef Py_ssize_t rewrite_match(
 ) except -1 nogil:
     """Writes what the best rule at `start` gives. Returns how many bytes it took, or 0 if none matches."""
     cdef Match match
-    cdef uint32_t first
-    cdef Buffer* reading = &job.reading
     if not choose(
         grammar, modes, &job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
         text + start, limit - start, size - start, &match,
@@ -99,22 +99,36 @@ cdef Py_ssize_t rewrite_match(
     if modes[match.rule] == KEEP:
         append(&job.out, text + start, match.size)
         return match.size
+    return write_match(grammar, job, text, size, start, match)
+
+
+cdef inline bint breaks_line(uint8_t byte) noexcept nogil:
+    return byte == LINE_FEED or byte == CARRIAGE_RETURN
+
+
+cdef Py_ssize_t write_match(
+    const Grammar* grammar, Job* job, const uint8_t* text, size_t size, size_t start, Match match
+) except -1 nogil:
+    cdef Buffer* reading = &job.reading
+    cdef size_t end = start + match.size
     reading.size = 0
     if not transduce(grammar, &job.scratch, match.rule, text + start, match.size, reading):
         return 0
     # An abbreviation's dot that also ends the sentence stays outside the edit.
-    if match.size > 1 and text[start + match.size - 1] == FULL_STOP and reading.size:
+    if match.size > 1 and text[end - 1] == FULL_STOP and reading.size:
         if reading.data[reading.size - 1] == FULL_STOP:
             reading.size -= 1
-            match.size -= 1
+            end -= 1
         elif match.closes_sentence:
-            match.size -= 1
-    first = first_character(text + start, match.size)
+            end -= 1
+    cdef uint32_t first = first_character(text + start, end - start)
+    # An edit that fills its line is a cell or a label, not a sentence.
+    cdef bint is_alone = (start == 0 or breaks_line(text[start - 1])) and (end == size or breaks_line(text[end]))
     write_edit(
-        grammar, job, text, size, start, start + match.size, match.rule, reading.data, reading.size,
-        match.opens_sentence and upper(grammar, first) == first,
+        grammar, job, text, size, EditSpan(start, end, 0, 0, match.rule, match.size), reading.data, reading.size,
+        match.opens_sentence and not is_alone and upper(grammar, first) == first,
     )
-    return match.size
+    return end - start
 
 
 cdef class Decoder:
@@ -153,8 +167,8 @@ cdef class Decoder:
             position = copied = limit + entry.written_size
             if entry.replacement_size:
                 write_edit(
-                    grammar, job, text, size, limit, position, grammar.rule_count, entry.replacement,
-                    entry.replacement_size, False,
+                    grammar, job, text, size, EditSpan(limit, position, 0, 0, grammar.rule_count, 0),
+                    entry.replacement, entry.replacement_size, False,
                 )
             else:
                 append(&job.out, text + limit, entry.written_size)
@@ -178,7 +192,7 @@ cdef class Decoder:
                     if edit.start >= line_end:
                         changed += 1
                         line_end = edit.end
-                        while line_end < size and data[line_end] != 10 and data[line_end] != 13:
+                        while line_end < size and not breaks_line(data[line_end]):
                             line_end += 1
             return PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size), changed, memoryview(counted).cast("q")
         finally:
@@ -243,6 +257,52 @@ cdef class Decoder:
         finally:
             free(encoded.data)
             release(&job)
+
+    def readings(self, text):
+        """For each edit, `(cost, rule number, replacement)` for every rule in use that reads the same span."""
+        cdef const Grammar* grammar = &self.machines.grammar
+        cdef Job job, trial
+        cdef Buffer encoded = Buffer(NULL, 0, 0), found = Buffer(NULL, 0, 0)
+        cdef Characters source = characters_of(text)
+        cdef EditSpan edit
+        cdef Weighed each
+        cdef size_t index, number, lead, taken
+        cdef list by_edit = []
+        memset(&job, 0, sizeof(Job))
+        memset(&trial, 0, sizeof(Job))
+        job.records_edits = True
+        try:
+            encode(&source, &encoded)
+            self.rewrite(&job, encoded.data, encoded.size)
+            for index in range(job.edits.size // sizeof(EditSpan)):
+                edit = (<EditSpan*>job.edits.data)[index]
+                found.size = 0
+                weigh(
+                    grammar, &job.scratch, job.out.data, edit.output_start, encoded.data + edit.start, edit.matched,
+                    encoded.size - edit.start, &found,
+                )
+                by_edit.append([])
+                # The character before decides whether a reading needs a space.
+                lead = min(edit.output_start, <size_t>4)
+                for number in range(found.size // sizeof(Weighed) if edit.matched else 0):
+                    each = (<Weighed*>found.data)[number]
+                    trial.out.size = taken = 0
+                    append(&trial.out, job.out.data + edit.output_start - lead, lead)
+                    if self.modes[each.match.rule] == APPLY:
+                        taken = write_match(grammar, &trial, encoded.data, encoded.size, edit.start, each.match)
+                    elif self.modes[each.match.rule] != KEEP:
+                        continue
+                    if edit.start + taken < edit.end:
+                        append(&trial.out, encoded.data + edit.start + taken, edit.end - edit.start - taken)
+                    by_edit[index].append(
+                        (each.cost, each.match.rule, decode(trial.out.data + lead, trial.out.size - lead))
+                    )
+            return by_edit
+        finally:
+            free(encoded.data)
+            free(found.data)
+            release(&job)
+            release(&trial)
 
 
 cdef Characters characters_of(object text) except *:

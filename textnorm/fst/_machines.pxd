@@ -51,6 +51,7 @@ ctypedef struct Grammar:
     const Rule* rules
     size_t rule_count
     const uint32_t* parts
+    const uint32_t* places
     const uint32_t* first_arcs
     const uint16_t* labels
     const Arc* arcs

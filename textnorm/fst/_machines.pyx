@@ -63,6 +63,8 @@ cdef class Machines:
 
         self.view("parts", 4, &part_count)
         grammar.parts = self.words("parts", part_count, state_count - 1)
+        self.arrays.setdefault("places", bytearray(4 * part_count))
+        grammar.places = self.words("places", part_count, MAX_PARTS)
         grammar.rules = <const Rule*>self.view("rules", sizeof(Rule), &grammar.rule_count)
         for index in range(grammar.rule_count):
             rule = &grammar.rules[index]

@@ -17,6 +17,10 @@ ctypedef struct Match:
     bint opens_sentence
     bint closes_sentence
 
+ctypedef struct Weighed:
+    Match match
+    uint32_t cost
+
 # Memory that one thread reuses from match to match. All zeros is a valid start.
 ctypedef struct Scratch:
     Buffer costs
@@ -26,6 +30,11 @@ ctypedef struct Scratch:
 cdef int choose(
     const Grammar* grammar, const uint8_t* modes, Scratch* scratch, const uint8_t* written, size_t written_size,
     const uint8_t* text, size_t room, size_t size, Match* match,
+) except -1 nogil
+
+cdef int weigh(
+    const Grammar* grammar, Scratch* scratch, const uint8_t* written, size_t written_size, const uint8_t* text,
+    size_t length, size_t size, Buffer* found,
 ) except -1 nogil
 
 cdef int transduce(

@@ -4,14 +4,15 @@
 from libc.stdint cimport UINT32_MAX, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from textnorm.fst._buffer cimport reserve
-from textnorm.fst._machines cimport DEAD, FINAL, MAX_CONTEXT, MAX_MATCH, START, Arc, Matcher, Rule, step
+from textnorm.fst._buffer cimport append, reserve
+from textnorm.fst._machines cimport DEAD, FINAL, MAX_CONTEXT, MAX_MATCH, MAX_PARTS, START, Arc, Matcher, Rule, step
 
 cdef enum:
     # A context's cost is stored plus one, which leaves zero for a veto.
     VETOED = 0
     UNMATCHED = 0xFFFF
     SENTENCE_EDGE = 0  # the first context on each side
+    UNSUPPORTED = 100000  # the cost, among candidates, of a context that does not hold: above any three real costs
 
 MODE_OFF, MODE_APPLY, MODE_KEEP = OFF, APPLY, KEEP
 
@@ -98,6 +99,33 @@ cdef int choose(
                 return True
         length -= 1
     return False
+
+
+cdef int weigh(
+    const Grammar* grammar, Scratch* scratch, const uint8_t* written, size_t written_size, const uint8_t* text,
+    size_t length, size_t size, Buffer* found,
+) except -1 nogil:
+    """Lists as Weighed every rule whose body reads the first `length` bytes, whether or not its contexts hold."""
+    cdef uint32_t state = START, index
+    cdef const Rule* rule
+    cdef Weighed weighed
+    for index in range(length):
+        state = step(&grammar.bodies, state, text[index])
+    reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
+    cdef uint16_t* before = <uint16_t*>scratch.costs.data
+    cdef uint16_t* after = before + grammar.before_count
+    read_context(&grammar.before, written + written_size, written_size, True, before, grammar.before_count)
+    read_context(&grammar.after, text + length, size - length, False, after, grammar.after_count)
+    cdef const uint32_t* matches = grammar.bodies.list_starts + grammar.bodies.states[state].matches
+    for index in range(matches[0], matches[1]):
+        weighed.match = Match(
+            grammar.bodies.entries[index], length, holds(before[SENTENCE_EDGE]), holds(after[SENTENCE_EDGE])
+        )
+        rule = &grammar.rules[weighed.match.rule]
+        weighed.cost = rule.cost + (before[rule.before] if holds(before[rule.before]) else UNSUPPORTED)
+        weighed.cost += after[rule.after] if holds(after[rule.after]) else UNSUPPORTED
+        append(found, &weighed, sizeof(Weighed))
+    return 0
 
 
 # One hypothesis of the Viterbi search: a state of one of the rule's parts, after some bytes of input.
@@ -208,19 +236,30 @@ cdef int transduce(
 
 
 cdef int write_path(Lattice* lattice, uint32_t last, Buffer* out) except -1 nogil:
+    """Follows the path back twice: to size each place in the output, and to fill it from its end."""
     cdef const uint32_t* starts = lattice.grammar.string_starts
-    cdef size_t total = 0, size
+    cdef size_t ends[MAX_PARTS]
+    cdef size_t size, place, used = 0
     cdef Node* node = node_at(lattice, last)
+    cdef Node* previous
     while node.previous != UINT32_MAX:
-        total += starts[node.output + 1] - starts[node.output]
-        node = node_at(lattice, node.previous)
-    reserve(out, total)
-    out.size += total
-    cdef uint8_t* cursor = out.data + out.size
+        previous = node_at(lattice, node.previous)
+        place = lattice.grammar.places[previous.part]
+        while used <= place:
+            ends[used] = 0
+            used += 1
+        ends[place] += starts[node.output + 1] - starts[node.output]
+        node = previous
+    for place in range(used):
+        reserve(out, ends[place])
+        out.size += ends[place]
+        ends[place] = out.size
     node = node_at(lattice, last)
     while node.previous != UINT32_MAX:
+        previous = node_at(lattice, node.previous)
+        place = lattice.grammar.places[previous.part]
         size = starts[node.output + 1] - starts[node.output]
-        cursor -= size
-        memcpy(cursor, lattice.grammar.strings + starts[node.output], size)
-        node = node_at(lattice, node.previous)
+        ends[place] -= size
+        memcpy(out.data + ends[place], lattice.grammar.strings + starts[node.output], size)
+        node = previous
     return 0

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-from textnorm.edits import Analysis
+from textnorm.edits import Analysis, Candidates, Reading
 from textnorm.errors import unknown
 from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
@@ -60,6 +60,14 @@ class GrammarStage(TextStage):
         names = self._names
         return Analysis.from_replacements(text, [(start, end, new, *names[rule]) for start, end, new, rule in found])
 
+    def candidates(self, text: str) -> list[Candidates]:
+        def readings(found: list[tuple[int, int, str]]) -> Iterable[Reading]:
+            lowest = min((cost for cost, _, _ in found), default=0)
+            return (Reading(new, cost - lowest, *self._names[rule]) for cost, rule, new in found)
+
+        edits = self.analyze(text).edits
+        return list(map(Candidates.of, edits, map(readings, self._decoder.readings(text))))
+
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         listed = checked_batch(texts, threads)
         chunks = [listed[start : start + _TEXTS_PER_CALL] for start in range(0, len(listed), _TEXTS_PER_CALL)]
@@ -90,18 +98,20 @@ class GrammarStage(TextStage):
         return partial(GrammarStage, **self._choices), (self._table, self._origin)
 
 
+def tables_of(stage: object) -> list[Table]:
+    """The compiled grammars that a stage runs."""
+    parts = stage._parts if isinstance(stage, TextStage) else ()
+    return [part._table for part in parts if isinstance(part, GrammarStage)]
+
+
 def _modes(table: Table, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]) -> bytes:
     """A skipped class still matches, so that no other rule reads a piece of it."""
-    known = table.classes
-    for name in [*(classes or ()), *skip]:
-        if name not in known:
-            raise unknown("class", name, known)
     for name, value in options.items():
         if name not in table.options:
             raise unknown("option", name, table.options)
         if value not in table.options[name]:
             raise unknown("value", value, table.options[name], f"for the option {name}")
-    applied = set(known if classes is None else classes) - set(skip)
+    applied = set(table.classes if classes is None else classes) - set(skip)
     chosen = {name: values[0] for name, values in table.options.items()} | dict(options)
 
     def mode(rule: RuleInfo) -> int:

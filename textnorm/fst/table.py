@@ -40,6 +40,7 @@ class Table:
     rules: tuple[RuleInfo, ...]
     machines: Machines
     number_words: Mapping[str, str]
+    then: tuple[str, ...]
 
     @property
     def classes(self) -> list[str]:
@@ -113,7 +114,8 @@ def _load_table(path: Path, identity: object) -> Table:
             raise ValueError("its header does not fit its arrays")
         name, source_hash, encoding = (str(header[key]) for key in ("name", "source_hash", "legacy_encoding"))
         number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
-        return Table(path, name, source_hash, encoding, options, rules, machines, number_words)
+        then = tuple(map(str, header.get("then", ())))
+        return Table(path, name, source_hash, encoding, options, rules, machines, number_words, then)
     except (
         ValueError,
         TypeError,

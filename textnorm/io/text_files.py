@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from textnorm.edits import Analysis
+from textnorm.edits import Analysis, Candidates
 from textnorm.io._utf8 import count_line_ends
 from textnorm.io.encodings import checked_encoding, legacy_remedy
 from textnorm.io.lines import STANDARD_STREAM, Block, open_input, read_blocks, split_lines
@@ -54,8 +54,11 @@ def normalize_text_files(
         yield len(line.encode()) + 1, json_line(analysis).encode(), summary
 
 
-def json_line(analysis: Analysis) -> str:
-    line = json.dumps(analysis.to_dict(), ensure_ascii=False)
+def json_line(analysis: Analysis, candidates: Sequence[Candidates] | None = None) -> str:
+    record = analysis.to_dict()
+    for edit, span in zip(record["edits"], candidates or (), strict=False):
+        edit["readings"] = [reading._asdict() for reading in span.readings]
+    line = json.dumps(record, ensure_ascii=False)
     return (line if line.isprintable() else line.translate(_LINE_SEPARATORS)) + "\n"
 
 

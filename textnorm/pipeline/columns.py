@@ -32,13 +32,15 @@ def normalize_column(stage: TextStage, column: pl.Series) -> tuple[pl.Series, Co
     by_class: Counter[str] = Counter()
 
     def normalized(texts: pl.Series) -> pl.Series:
-        if isinstance(stage, GrammarStage):
-            result, counts = normalize_series(stage, texts)
-            by_class.update(counts)
-            return result
-        analyses = [None if text is None else stage.analyze(text) for text in texts]
-        by_class.update(edit.kind for analysis in analyses if analysis for edit in analysis.edits)
-        return pl.Series([analysis and analysis.text for analysis in analyses], dtype=pl.String)
+        for part in stage._parts:
+            if isinstance(part, GrammarStage):
+                texts, counts = normalize_series(part, texts)
+                by_class.update(counts)
+            else:
+                analyses = [None if text is None else part.analyze(text) for text in texts]
+                by_class.update(edit.kind for analysis in analyses if analysis for edit in analysis.edits)
+                texts = pl.Series([analysis and analysis.text for analysis in analyses], dtype=pl.String)
+        return texts
 
     return _on_texts(normalized, column).cast(text_type(column.dtype, column.name)), by_class
 

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from importlib.metadata import entry_points
 
 from textnorm.api import load
+from textnorm.chain import Chain
 from textnorm.errors import SettingError, unknown
 from textnorm.fst.stage import GrammarStage
 from textnorm.pipeline.function import Function
 from textnorm.stage import Stage
 
 GROUP = "textnorm.stages"
-_BUILT_IN: dict[str, tuple[Callable[..., Stage], type[Stage]]] = {
-    "normalize": (load, GrammarStage),
-    "function": (Function, Function),
+_BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
+    "normalize": (load, (GrammarStage, Chain)),
+    "function": (Function, (Function,)),
 }
 
 
@@ -32,8 +33,8 @@ def factory(name: str) -> Callable[..., Stage]:
 
 
 def name_of(stage: Stage) -> str:
-    for name, (_, kind) in _BUILT_IN.items():
-        if type(stage) is kind:
+    for name, (_, kinds) in _BUILT_IN.items():
+        if type(stage) in kinds:
             return name
     for point in entry_points(group=GROUP):
         # Only a package that could hold the class is loaded.

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from textnorm.errors import SettingError
-from textnorm.fst.stage import GrammarStage
+from textnorm.fst.stage import tables_of
 from textnorm.io.output import make_folder, open_output
 from textnorm.pipeline import storage
 from textnorm.pipeline.function import Function
@@ -30,8 +30,8 @@ def fingerprint(steps: Sequence[Step], *options: object) -> str | None:
         return None
     digest = hashlib.sha256(files[storage.FILE_NAME] + repr((version("textnorm"), options)).encode())
     for step in steps:
-        if isinstance(step.stage, GrammarStage):
-            digest.update(step.stage._table.source_hash.encode())
+        for table in tables_of(step.stage):
+            digest.update(table.source_hash.encode())
             continue
         code: Any = step.stage.function if isinstance(step.stage, Function) else type(step.stage)
         with suppress(TypeError, OSError):

@@ -5,13 +5,13 @@ from functools import cache
 
 from textnorm.fst.build import DIGIT, Context, Fst, Rule, cross, maybe, one_of, repeat, seq
 
-from ...common.latin import ANY_LETTER, GAP, WORD_END, WORD_START, any_case, capitalized
+from ...common.latin import ANY_LETTER, GAP, WORD_END, WORD_START, abbreviation, any_case, capitalized
+from ...common.tiers import SPECIFIC, USUAL
 from ..agreement import ANY_NOUN_NEXT, DECISIVE, DOUBTFUL_ENDING, LISTED, NOTHING, STRONG, agreeing, next_word
 from ..government import NO_EVIDENCE, PRIOR, after_word, by_preposition, definite_preposition
 from ..morphology import CASES, FEM, FORMS, GEN, INS, LOC, MASC, NOM, Case, Form, Phrase, word
 from ..nouns import CAPITALIZED, INITIAL, by_ending
-from ..writing import LOWER, UPPER, WORD, abbreviation, ending_in, table, words
-from .tiers import SPECIFIC, USUAL
+from ..writing import LOWER, UPPER, WORD, ending_in, table, words
 
 Row = dict[str, str]
 # The last letter of u-er-el. is no abbreviation.

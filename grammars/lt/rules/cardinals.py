@@ -6,13 +6,13 @@ from textnorm.fst.build import Context, Rule, cross, delete, mapping, maybe, one
 
 from ...common.digits import fraction_signs, grouped, integer, other_digits
 from ...common.latin import ANY_LETTER, GAP, NOT_DIGIT, NUMBER_END, WORD_END, WORD_START
+from ...common.tiers import CERTAIN, LAST_RESORT, SPECIFIC, USUAL
 from ..agreement import EQUALS_NEXT, LISTED, counting, counting_part
 from ..government import after_word, governed
 from ..morphology import CASES, FEM, MANY, MASC, NOM, PART, Case, Gender
 from ..numerals import DIGIT_BY_DIGIT, DIGIT_RUN, INTEGER, SHORT, SPELLED_DIGIT, cardinal, decimal_places, fraction
 from ..writing import WORD, ending_in, table, words
 from .amounts import COMMA, amounts
-from .tiers import CERTAIN, LAST_RESORT, SPECIFIC, USUAL
 
 _KINDS = {"whole": "cardinal", "from-to": "range", "mixed": "fraction"}
 _NUMBER_END = Context(NUMBER_END)

@@ -18,15 +18,16 @@ from textnorm.fst.build import (
     without,
 )
 
+from ...common.codes import BRACKETED, GROUPS, TELEPHONE, with_digits
 from ...common.digits import digits
 from ...common.latin import ANY_BYTE, GAP, NUMBER_END, WORD_START
+from ...common.tiers import CERTAIN, SPECIFIC, USUAL
 from ..agreement import EQUALS_NEXT
 from ..government import after_word
 from ..numerals import DIGIT_BY_DIGIT, DIGIT_RUN, SPELLED_DIGIT
 from ..writing import UPPER, words
 from .letters import KEPT_LETTERS, SAYABLE_CAPITALS, SPELLED_CAPITALS
 from .roman import IN_A_CODE
-from .tiers import CERTAIN, SPECIFIC, USUAL
 
 _START, _END = Context(WORD_START), Context(NUMBER_END)
 _SEPARATOR = one_of(" ", "-", "(", ")", " (", ") ", " - ")
@@ -45,33 +46,25 @@ def rules() -> Iterator[Rule]:
     yield Rule("code", "mixed", _mixed(), only=has_capital, before=_START, after=_END, cost=USUAL + 250)
 
 
-def _with_digits(shape: Fst, least: int, most: int) -> Fst:
-    other = repeat(one_of(list(" -()+")), 0)
-    return (shape @ seq(other, repeat(seq(DIGIT, other), least, most)).optimize()).optimize()
-
-
 def _telephones() -> Iterator[Rule]:
-    groups = join(repeat(DIGIT), one_of(" ", "-"))
-    bracketed = seq("(", maybe("+"), groups, ")", maybe(" "), groups)
-    any_shape = one_of(groups, bracketed, seq(groups, maybe(" "), bracketed))
-    international = one_of(seq("+", maybe(" "), any_shape), bracketed @ seq("(+", repeat(ANY_BYTE)))
+    international = one_of(seq("+", maybe(" "), TELEPHONE), BRACKETED @ seq("(+", repeat(ANY_BYTE)))
     trunk, rest = one_of("8", "0"), one_of(" ", "-")
     # 8 612 345 678 is also a number of billions, so a national number must not fall into groups of three.
     national = one_of(
-        seq(trunk, one_of(seq(rest, groups), seq(maybe(" "), bracketed))),
-        seq("(", trunk, maybe(rest), digits(1, 3), ")", maybe(" "), groups),
-        seq(trunk, "6", maybe(digits(1, 2), rest), groups),
+        seq(trunk, one_of(seq(rest, GROUPS), seq(maybe(" "), BRACKETED))),
+        seq("(", trunk, maybe(rest), digits(1, 3), ")", maybe(" "), GROUPS),
+        seq(trunk, "6", maybe(digits(1, 2), rest), GROUPS),
     )
     in_threes = seq(digits(1, 3), repeat(seq(" ", digits(3))))
     shapes = one_of(
-        _with_digits(international, 8, 15)
+        with_digits(international, 8, 15)
         @ without(repeat(ANY_BYTE), seq("+", digits(1, 2), repeat(seq(" ", digits(3)), 2, 2))),
-        without(_with_digits(national, 9, 9), in_threes),
+        without(with_digits(national, 9, 9), in_threes),
         seq(digits(3), "-", digits(3), "-", digits(4)),
     )
     yield Rule("telephone", "shape", _ONE_BY_ONE, only=shapes, before=_START, after=_END, cost=SPECIFIC)
     named = seq(WORD_START, words("telephone"), maybe(GAP, "numeris"), maybe(":"), GAP)
-    announced = _with_digits(seq(maybe("+"), any_shape), 3, 15)
+    announced = with_digits(seq(maybe("+"), TELEPHONE), 3, 15)
     yield Rule("telephone", "announced", _ONE_BY_ONE, only=announced, before=Context(named), after=_END, cost=CERTAIN)
 
 

@@ -21,6 +21,7 @@ from textnorm.fst.build import (
 
 from ...common.digits import between, digits, padded_or_not, two_digits
 from ...common.latin import DASH, GAP, NUMBER_END, WORD_END, WORD_START, any_case, capitalized
+from ...common.tiers import CERTAIN, SPECIFIC
 from ..agreement import DECISIVE, LISTED, STRONG, next_word
 from ..government import CONJUNCTION, NO_EVIDENCE, PRIOR, after_word, by_preposition, definite_preposition
 from ..morphology import ACC, CASES, DAT, FEM, GEN, INS, MASC, NOM, Case, Form, word
@@ -28,7 +29,7 @@ from ..nouns import ANY_MODIFIER, MONTH_GENITIVE, MONTHS, each_then_gap, known_i
 from ..numerals import number_words, ordinal
 from ..writing import ending_in, table, words
 from .ordinals import ORDINAL_DASH
-from .tiers import CERTAIN, SPECIFIC, STYLES
+from .styles import STYLES
 
 _YEAR = between(1000, 2199)
 # A round number of three digits, or a small one, is more likely a count of years.

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from textnorm.fst.build import Context, Fst, Rule, insert, join, mapping, maybe, one_of, repeat, seq, without
 
+from ...common.capitals import sayable
 from ...common.latin import WORD_END, WORD_START
-from ..writing import ALPHABET, UPPER, VOWELS, WORD, listed, table
-from .tiers import LAST_RESORT
+from ...common.tiers import LAST_RESORT
+from ..writing import ALPHABET, TABLES, UPPER, VOWELS, WORD, table
 
 _VOWEL = one_of(list(VOWELS))
-_CONSONANT = without(ALPHABET.lower, _VOWEL)
-_ANY = repeat(ALPHABET.lower, 0)
+_CONSONANT = ALPHABET.consonant
 SPELLED = join(mapping((row["letter"], row["name"]) for row in table("letters")), insert("-"))
 
 # Standing alone, these keep a capital: their names would be taken for the abbreviations a., e., į. and el.
@@ -36,17 +36,12 @@ def _sayable() -> Fst:
             ),
         ),
     )
-    syllables = seq(onset, _VOWEL, maybe(_ANY, _VOWEL), coda)
-    long = without(syllables, repeat(ALPHABET.lower, 1, 3))
     # Of three letters, a word has its vowel in the middle or its consonant there.
     diphthong = one_of("ai", "au", "ei", "ie", "uo", "ui", "ia", "ay", "ey", "oy", "ou", "ee", "oo")
     short = one_of(seq(_CONSONANT, _VOWEL, _CONSONANT), seq(_VOWEL, _CONSONANT, _VOWEL), seq(_CONSONANT, diphthong))
     # Spelled at the start of a sentence, IA would be I-a, the way to write "first".
     short = one_of(short, seq("i", without(_VOWEL, "i")))
-    # A long word with several vowels is a word, whatever its consonants.
-    wordy = seq(_ANY, _VOWEL, _ANY, _CONSONANT, _VOWEL, _ANY) @ repeat(ALPHABET.lower, 7)
-    exceptions = {role: one_of(map(str.lower, listed("capitals", role))) for role in ("word", "spelled")}
-    return without(one_of(long, short, wordy, exceptions["word"]), exceptions["spelled"])
+    return sayable(ALPHABET, TABLES, onset, coda, short)
 
 
 SAYABLE = _sayable()

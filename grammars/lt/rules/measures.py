@@ -8,16 +8,27 @@ from typing import NamedTuple
 from textnorm.fst.build import Context, Fst, Rule, cross, delete, insert, maybe, one_of, seq
 
 from ...common.digits import two_digits
-from ...common.latin import ANY_LETTER, ANY_SPACE, DASH, GAP, NUMBER_END, SPACE, WORD_END, WORD_START, any_case
+from ...common.latin import (
+    ANY_LETTER,
+    ANY_SPACE,
+    DASH,
+    GAP,
+    NUMBER_END,
+    SPACE,
+    WORD_END,
+    WORD_START,
+    abbreviation,
+    any_case,
+)
+from ...common.tiers import LAST_RESORT, SPECIFIC, USUAL
 from ..agreement import LISTED, attribute, comparison
 from ..government import NO_EVIDENCE, PRIOR, after_word, governed
 from ..morphology import ACC, CASES, DAT, FEW, GEN, INS, MANY, MASC, NOM, ONE, Case, Count, Gender, Phrase
 from ..morphology import word as declined
 from ..nouns import each_then_gap
 from ..numerals import ENDS_AS, cardinal, last_cardinal_word, modest, scale_word, whole
-from ..writing import abbreviation, listed, table, words
+from ..writing import listed, table, words
 from .amounts import Amount, amounts
-from .tiers import LAST_RESORT, SPECIFIC, USUAL
 
 
 class Unit(NamedTuple):

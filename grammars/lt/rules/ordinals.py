@@ -22,14 +22,15 @@ from textnorm.fst.build import (
 )
 
 from ...common.digits import between, integer
-from ...common.latin import ANY_BYTE, ANY_SPACE, DASH, GAP, LINE_EDGE, SPACE, WORD_END, WORD_START
+from ...common.latin import ANY_BYTE, ANY_SPACE, DASH, GAP, LINE_EDGE, SPACE, WORD_END, WORD_START, abbreviation
+from ...common.tiers import SPECIFIC, USUAL
 from ..agreement import ANY_NOUN_NEXT, DECISIVE, LISTED, STRONG, next_word, ranking
 from ..government import CONJUNCTION, by_preposition, governed
 from ..morphology import CASES, FEM, FEW, FORMS, GEN, LOC, MASC, NOM, ONE, SINGULAR_FORMS, Case, Form, Gender, Phrase
 from ..nouns import known, known_in
 from ..numerals import ENDS_AS, MOST_DIGITS, SHORT, cardinal, cardinal_words, ordinal, ordinal_words, scale_word
-from ..writing import LETTER, LOWER, WORD, abbreviation, ending_in, listed, table
-from .tiers import SPECIFIC, STYLES, USUAL
+from ..writing import LETTER, LOWER, WORD, ending_in, listed, table
+from .styles import STYLES
 
 # Ordinals in a range follow one another, since the first is complete by its ending.
 ORDINAL_DASH = cross(DASH, " ").optimize()

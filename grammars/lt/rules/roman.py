@@ -21,6 +21,7 @@ from textnorm.fst.build import (
 
 from ...common.digits import between, roman, to_roman
 from ...common.latin import ANY_BYTE, GAP, LINE_EDGE, SPACE, WORD_END, WORD_START, capitalized
+from ...common.tiers import SPECIFIC, USUAL
 from ..agreement import ANY_NOUN_NEXT, DECISIVE, LISTED, LISTED_LATER, NOTHING, STRONG, agreeing, head_noun, next_word
 from ..government import CONJUNCTION, NO_EVIDENCE, after_word, by_preposition, definite_preposition
 from ..morphology import CASES, FEM, FORMS, GEN, LOC, MASC, NOM, SINGULAR_FORMS, Case, Form, Phrase, word
@@ -28,7 +29,7 @@ from ..nouns import CLEAR_MODIFIER, by_ending, known
 from ..numerals import cardinal, ordinal
 from ..writing import LETTER, LOWER, UPPER, WORD, ending_in, listed, words
 from .ordinals import NUMBERED, ORDINAL_DASH, references, with_ending
-from .tiers import SPECIFIC, STYLES, USUAL
+from .styles import STYLES
 
 SMALL = roman(range(1, 40))
 # Only I, V and X, two or more of them. XXX is more often no number.

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from textnorm.fst.build import DIGIT, Context, Fst, Rule, mapping, maybe, one_of, repeat, seq
 
 from ...common.latin import GAP, LINE_EDGE, WORD_START
+from ...common.signs import ENTITY
+from ...common.tiers import LAST_RESORT, SPECIFIC, USUAL
 from ..morphology import CASES, FEW, MANY, ONE
 from ..numerals import last_cardinal_word
 from ..writing import LETTER, table
-from .tiers import LAST_RESORT, SPECIFIC, USUAL
 
 
 def _signs(where: str) -> Fst:
@@ -16,9 +17,7 @@ def _signs(where: str) -> Fst:
 
 
 def rules() -> Iterator[Rule]:
-    yield Rule(
-        "symbol", "entity", one_of(f"&{name};" for name in ("amp", "lt", "gt", "quot", "apos", "nbsp")), keep=True
-    )
+    yield ENTITY
     yield Rule("symbol", "anywhere", _signs("anywhere"), cost=LAST_RESORT)
     yield Rule("symbol", "spaced", _signs("spaced"), before=Context(" "), after=Context(" "), cost=LAST_RESORT)
     free = Context(one_of(" ", "\t", "(", "[", "„", "/", LINE_EDGE))

@@ -7,13 +7,14 @@ from textnorm.fst.build import DIGIT, Context, Fst, Rule, cross, delete, insert,
 
 from ...common.digits import between, digits, padded_or_not, two_digits
 from ...common.latin import DASH, GAP, NUMBER_END, WORD_END, WORD_START, any_case
+from ...common.tiers import CERTAIN, SPECIFIC
 from ..agreement import next_word
 from ..government import CONJUNCTION, after_word, by_preposition
 from ..morphology import ACC, CASES, DAT, FEM, GEN, INS, NOM, Case, Form, word
 from ..numerals import ENDS_AS, cardinal, ordinal
 from ..writing import LOWER, words
 from .ordinals import ORDINAL_DASH
-from .tiers import CERTAIN, SPECIFIC, STYLES
+from .styles import STYLES
 
 _HOUR = word("valanda")
 _HOURS = padded_or_not(0, 24)

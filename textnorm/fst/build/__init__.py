@@ -13,6 +13,7 @@ from textnorm.fst.build.builders import (
     byte_in,
     cross,
     delete,
+    inputs,
     insert,
     join,
     mapping,
@@ -25,7 +26,7 @@ from textnorm.fst.build.builders import (
     without,
 )
 from textnorm.fst.build.numbers import NumberNames
-from textnorm.fst.build.packing import unpacked
+from textnorm.fst.build.packing import inverted, unpacked
 from textnorm.fst.build.rules import Context, Grammar, Rule
 
 __all__ = [
@@ -38,7 +39,9 @@ __all__ = [
     "byte_in",
     "cross",
     "delete",
+    "inputs",
     "insert",
+    "inverted",
     "join",
     "mapping",
     "maybe",

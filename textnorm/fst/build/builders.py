@@ -75,6 +75,11 @@ def mapping(pairs: Mapping[str, str] | Iterable[tuple[str, str]]) -> Fst:
     return pynini.string_map(escaped).optimize() if escaped else Fst()
 
 
+def inputs(machine: Fst) -> Fst:
+    """Accepts what a machine reads."""
+    return pynini.arcmap(pynini.project(machine, "input"), map_type="rmweight").optimize()
+
+
 def byte_in(*ranges: Iterable[int]) -> Fst:
     """Accepts one byte from the ranges. NUL is left out, since label 0 stands for no byte."""
     result = Fst()

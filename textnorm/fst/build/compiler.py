@@ -131,7 +131,7 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
     parts = _Distinct(add_part)
     before = _Contexts(fold, grammar.sentence_start, left=True)
     after = _Contexts(fold, grammar.sentence_end, left=False)
-    rule_fields, part_starts = array("I"), array("I")
+    rule_fields, part_starts, places = array("I"), array("I"), array("I")
     rules_by_shape: dict[_Shape, list[int]] = {}
     scanned: dict[tuple[int, _Shape, int], None] = {}
     for number, rule in enumerate(grammar.rules):
@@ -143,6 +143,7 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
             raise GrammarError(f"rule {rule.name!r} of class {rule.kind!r}: {error}") from None
         rule_fields.extend([left, right, rule.cost, len(part_starts), len(part_starts) + len(body)])
         part_starts.extend(part.start for part in body)
+        places.extend(rule.order.index(index) if rule.order else 0 for index in range(len(body)))
         only = None if rule.only is None else part_shapes.number(_canonical(rule.only))
         shape = _Shape(tuple(part.shape for part in body), only)
         rules_by_shape.setdefault(shape, []).append(number)
@@ -165,6 +166,7 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
         **after.arrays("after"),
         "rules": rule_fields,
         "parts": part_starts,
+        "places": places,
         **transducers.arrays(),
         **_character_arrays(grammar.spaced),
     }
@@ -177,6 +179,7 @@ def _header(grammar: Grammar, source_hash: str) -> dict[str, Any]:
         "source_hash": source_hash,
         "legacy_encoding": grammar.legacy_encoding,
         "number_words": {word: str(value) for word, value in grammar.number_words.items()},
+        "then": list(grammar.then),
         "options": {name: list(values) for name, values in grammar.options.items()},
         "rules": [[rule.kind, rule.name, rule.keep, dict(rule.when)] for rule in grammar.rules],
     }
@@ -214,7 +217,7 @@ def _canonical(machine: Fst) -> Fst:
 
 
 def _checked_part(part: Fst) -> Fst:
-    if not part.num_states():
+    if not part.connect().num_states():
         raise GrammarError("a part of its body matches nothing. Check the tables and compositions behind it.")
     # For each state, how many bytes of a character the input and the output may still owe
     steps = list(steps_by_state(part))
@@ -253,6 +256,8 @@ def _check_rule(rule: Rule, grammar: Grammar) -> None:
     parts: Sequence[Piece] = rule.parts
     if not 1 <= len(parts) <= PART_LIMIT:
         raise GrammarError(f"its body must have from 1 to {PART_LIMIT} parts. Join some with seq().")
+    if rule.order and sorted(rule.order) != list(range(len(parts))):
+        raise GrammarError(f"its order must list each of the parts 0 to {len(parts) - 1} once.")
     if not rule.kind.replace("-", "_").isidentifier() or rule.kind != rule.kind.lower():
         raise GrammarError("its class must be one word in lower case, so that users can name it.")
     for name, value in rule.when.items():

@@ -65,6 +65,11 @@ def unpacked(machine: Fst) -> Fst:
     return (machine @ spelling.closure().arcsort()).rmepsilon()
 
 
+def inverted(machine: Fst) -> Fst:
+    """Reads what the machine writes, and writes what it reads."""
+    return unpacked(machine).invert().optimize()
+
+
 def steps_by_state(machine: Fst) -> Iterator[list[Step]]:
     """Each state's steps by label. States are numbered as they are met, so the start is 0."""
     if not machine.num_states():

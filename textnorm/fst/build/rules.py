@@ -32,6 +32,7 @@ class Rule:
         name: Shown by `textnorm explain`.
         body: A machine from written to spoken, or a list of parts to run in a row. A part is stored once,
             however many rules use it. Weights inside the body choose among this rule's own readings.
+        order: The parts by their indexes, in the order in which they write. (1, 0) makes $5 into five dollars.
         only: Narrows what the body reads to what this reads too. Unlike composing, it does not grow the body.
         before: The context on the left, which reads the text as it has been normalized so far.
         after: The context on the right, which reads the source.
@@ -44,6 +45,7 @@ class Rule:
     name: str
     body: Piece | Sequence[Piece]
     _: KW_ONLY
+    order: Sequence[int] = ()
     only: Fst | None = None
     before: Context = ANYWHERE
     after: Context = ANYWHERE
@@ -69,8 +71,10 @@ class Grammar:
         sentence_end: Where the dot that ends a match is also a full stop, and so stays.
         options: Each option's values, the default first.
         number_words: Each number word in lower case with its value, or "." or "-" for the point and the minus.
+            "0?" is a zero only beside another number word.
             With these, `textnorm evaluate` can tell which errors change a number.
         legacy_encoding: The language's commonest encoding before UTF-8, suggested when a file cannot be read.
+        then: The names of built-in steps that run on the grammar's output, for what no transducer can do.
     """
 
     name: str
@@ -83,3 +87,4 @@ class Grammar:
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
     legacy_encoding: str = ""
     number_words: Mapping[str, int | str] = field(default_factory=dict)
+    then: Sequence[str] = ()

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
 import pynini
+from numpy.typing import NDArray
 
 from textnorm.errors import GrammarError
 from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, repeat, seq, text
@@ -73,13 +75,26 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[
 
     order.sort(key=lambda threads: bool(threads.active))
     numbers: dict[_Threads | None, int] = {None: 0, **{threads: number for number, threads in enumerate(order, 1)}}
+    targets = np.array([[0] * 256, *([numbers[target] for target in rows[threads]] for threads in order)])
+    is_quiet = np.array([False, *(not threads.active for threads in order)])
+    kept, renumbered = _merged_states(targets, is_quiet)
     # Bytes that behave alike share a column.
-    columns: dict[tuple[int, ...], int] = {}
-    starts = array("I")
-    for column in zip(*([numbers[target] for target in rows[threads]] for threads in order), strict=True):
-        starts.append(columns.setdefault((0, *column), len(columns) * len(numbers)))
+    columns, starts = np.unique(renumbered[targets[kept]].T, axis=0, return_inverse=True)
     return {
-        "scanner.sizes": array("I", [len(numbers), sum(not threads.active for threads in order)]),
-        "scanner.columns": starts,
-        "scanner.targets": array("H", [target for column in columns for target in column]),
+        "scanner.sizes": array("I", [len(kept), int(is_quiet[kept].sum())]),
+        "scanner.columns": array("I", (starts.ravel() * len(kept)).tolist()),
+        "scanner.targets": array("H", columns.ravel().tolist()),
     }
+
+
+def _merged_states(targets: NDArray[np.int64], is_quiet: NDArray[np.bool_]) -> tuple[list[int], NDArray[np.int64]]:
+    """Moore's minimization: the first of each set of like states, in order, and every state's new number."""
+    distinct = np.unique(targets, axis=1)
+    groups = np.array([0, *(1 + is_quiet[1:])])
+    while True:
+        seen: dict[bytes, int] = {}
+        signatures = np.column_stack([groups, groups[distinct]])
+        refined = np.array([seen.setdefault(row.tobytes(), len(seen)) for row in signatures])
+        if np.array_equal(refined, groups):
+            return np.unique(groups, return_index=True)[1].tolist(), groups
+        groups = refined

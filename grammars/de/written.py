@@ -1,0 +1,62 @@
+"""German words from speech recognition, as digits and signs."""
+
+from collections.abc import Iterator
+
+from textnorm.fst.build import Context, Grammar, Rule, cross, delete, insert, mapping, maybe, one_of, seq
+
+from ..common import writing
+from ..common.digits import between, integer, padded
+from ..common.inverse import Inverse, heard, lower, stop
+from ..common.language import MOST_DIGITS
+from ..common.latin import before
+from ..common.tiers import SPECIFIC, USUAL
+from .numerals import GERMAN, TABLES, Numerals, fraction
+
+# Recognizers split number words anywhere, and speakers drop "ein" and add "und".
+_LOOSE = Numerals(maybe(insert(" ")), insert(one_of("", " ", "und", " und ")), hundred=["ein", ""])
+_ENDING = delete(seq("e", maybe(one_of(list("mnrs")))))
+
+
+def grammar() -> Grammar:
+    digit = one_of(heard(GERMAN.digit), cross("zwo", "2"))
+    inverse = writing.inverse_of(GERMAN, heard(_LOOSE.cardinal(integer(MOST_DIGITS))), digit)
+    shared = writing.rules(GERMAN, inverse, digit, sign_first=False, tight="")
+    return inverse.grammar(
+        "German", [*shared, *writing.address_rules(GERMAN, digit), *_numbers(inverse), *_times(inverse)]
+    )
+
+
+def _numbers(inverse: Inverse) -> Iterator[Rule]:
+    ordinal = seq(heard(_LOOSE.ordinal(integer(6))), _ENDING, insert("."), stop()).optimize()
+    yield inverse.rule("ordinal", "ordinal", ordinal)
+    yield from inverse.small("ordinal", ordinal, ".")
+    month = Context(before(lower(row["name"] for row in TABLES.rows("months"))))
+    yield inverse.rule("date", "day", ordinal @ seq(between(1, 31), "."), after=month, cost=SPECIFIC)
+    yield inverse.rule("date", "year", heard(between(1100, 1999) @ _LOOSE.year), cost=USUAL + 1)
+    no_amount = inverse.end(before(writing.unit_words(GERMAN)))
+    short = [inverse.within(17, 20), delete(maybe(" ")), inverse.within(10, 99)]
+    yield inverse.rule("date", "year.short", *short, after=no_amount, cost=USUAL + 2)
+    fractions = heard(fraction(_LOOSE))
+    yield inverse.rule("fraction", "fraction", inverse.sign, fractions, cost=USUAL + 3)
+    yield from inverse.small("fraction", fractions @ seq(integer(1), "/", integer(1)), seq("/", integer(1)))
+    # zwischen drei und zwanzig
+    yield Rule("cardinal", "between", seq("zwischen ", inverse.within(2, 9), " und "), before=inverse.start, keep=True)
+
+
+def _times(inverse: Inverse) -> Iterator[Rule]:
+    hour = (inverse.counting @ between(0, 24)).optimize()
+    no_amount = inverse.end(before(writing.unit_words(GERMAN)))
+    exact = [hour, cross(seq(maybe(" "), "uhr", maybe(" ")), ":"), inverse.within(1, 59) @ padded(), insert(" Uhr")]
+    yield inverse.rule("time", "exact", *exact, after=no_amount, cost=SPECIFIC)
+    yield inverse.rule(
+        "time", "hour", one_of(inverse.within(0, 24), cross("ein", "1")), after=Context(before("uhr")), cost=SPECIFIC
+    )
+    earlier = inverse.within(1, 12) @ mapping((str(value), str(value - 1 or 12)) for value in range(1, 13))
+    to = inverse.within(1, 29) @ mapping((str(value), f":{60 - value} Uhr") for value in range(1, 30))
+    before_hour = one_of(seq(to, delete(" vor ")), mapping({"halb ": ":30 Uhr", "viertel vor ": ":45 Uhr"}))
+    past = one_of(
+        seq(insert(":"), inverse.within(1, 29) @ padded(), cross(" nach ", " Uhr")), cross("viertel nach ", ":15 Uhr")
+    )
+    for offset, whole in (before_hour, earlier), (past, inverse.within(1, 12)):
+        body = offset, whole, delete(maybe(" uhr"))
+        yield inverse.rule("time", "offset", *body, order=(1, 0, 2), after=no_amount, cost=SPECIFIC)

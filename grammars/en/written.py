@@ -1,0 +1,155 @@
+"""English words from speech recognition, as digits and signs."""
+
+from collections.abc import Iterator
+
+from textnorm.fst.build import (
+    Context,
+    Fst,
+    Grammar,
+    Rule,
+    cross,
+    delete,
+    inputs,
+    insert,
+    join,
+    mapping,
+    maybe,
+    one_of,
+    repeat,
+    seq,
+    without,
+)
+
+from ..common import writing
+from ..common.digits import between, digits, integer, named, two_digits
+from ..common.inverse import Inverse, heard, lower, stop
+from ..common.language import MOST_DIGITS
+from ..common.latin import ANY_BYTE, END, WORD_END, after, before
+from ..common.tiers import CERTAIN, SPECIFIC, USUAL
+from .dates import decades
+from .numerals import AMERICAN, Variety
+
+_AND = maybe(insert(" and"))
+_ZERO = one_of("zero", "oh", "o", "nought")
+_ANYTHING = repeat(ANY_BYTE, 0)
+
+
+def grammar(variety: Variety = AMERICAN, name: str = "English") -> Grammar:
+    language = variety.language
+    cardinal = named(variety.names("cardinal", _AND), "zero")
+    ordinal = heard(variety.ordinals(cardinal, _AND)(integer(7)))
+    plain = heard(cardinal(integer(MOST_DIGITS)))
+    # a hundred; eleven hundred and five
+    article = seq(
+        cross("a ", "one "), lower(["hundred"], (row["one"] for row in variety.tables.rows("scales"))), _ANYTHING
+    )
+    rest = one_of(insert("00"), seq(delete(seq(maybe(" and"), " ")), heard(cardinal(two_digits(1, 99)))))
+    hundreds = seq(heard(cardinal(without(between(11, 99), seq(digits(1), "0")))), delete(" hundred"), rest)
+    digit = one_of(heard(language.digit), cross(_ZERO, "0"))
+    inverse = writing.inverse_of(language, one_of(plain, article @ plain, hundreds), digit)
+    twice = one_of(
+        cross(f"{word} {name}", str(value) * times)
+        for word, times in (("double", 2), ("triple", 3))
+        for value, name in [*variety.tables.names("cardinal").items(), (0, "oh"), (0, "o")]
+        if value < 10
+    )
+    rules = [
+        *writing.rules(language, inverse, one_of(digit, twice), sign_first=True),
+        *writing.address_rules(language, digit),
+        *_numbers(variety, inverse, ordinal, digit),
+        *_dates(variety, inverse, ordinal),
+        *_times(variety, inverse),
+    ]
+    return inverse.grammar(name, rules)
+
+
+def _pair(variety: Variety) -> Fst:
+    return (seq(maybe(cross(_ZERO, "oh")), _ANYTHING) @ heard(variety.pair)).optimize()
+
+
+def _numbers(variety: Variety, inverse: Inverse, ordinal: Fst, digit: Fst) -> Iterator[Rule]:
+    suffixes = {"1": "st", "2": "nd", "3": "rd"}
+    endings = (seq(maybe(repeat(digits(1), 0), without(digits(1), "1")), last) for last in suffixes)
+    special = [seq(ending, insert(suffix)) for ending, suffix in zip(endings, suffixes.values(), strict=True)]
+    suffixed = (ordinal @ one_of(special, seq(without(digits(1, 7), *map(inputs, special)), insert("th")))).optimize()
+    yield inverse.rule("ordinal", "ordinal", suffixed)
+    yield from inverse.small("ordinal", suffixed, one_of("st", "nd", "rd", "th"))
+    places = seq(cross("point ", "."), digit, repeat(seq(delete(" "), digit)))
+    yield inverse.rule("decimal", "places", inverse.sign, places)
+    halves = mapping({" and a half": " 1/2", " and a quarter": " 1/4", " and three quarters": " 3/4"})
+    yield inverse.rule("fraction", "mixed", inverse.sign, inverse.within(1, 999), halves)
+
+    # two forty five: before a word, it may be two things of forty five
+    in_pairs = seq(inverse.within(1, 9), delete(" "), _pair(variety))
+    closed = Context(without(WORD_END, " ", "-"), before(one_of("b c", "a d", "bc", "ad")))
+    yield inverse.rule("cardinal", "pairs", in_pairs, after=closed, cost=USUAL + 2)
+    dollars = cross(" dollars", "$")
+    yield inverse.rule("money", "pairs", in_pairs, dollars, order=(1, 0), cost=SPECIFIC)
+    no_word = Context(without(WORD_END, " ", "-"))
+    bare_cents = [inverse.counting, cross(seq(" dollar", maybe("s"), " "), "."), inverse.within(10, 99)]
+    yield inverse.rule("money", "coins", insert("$"), *bare_cents, after=no_word, cost=CERTAIN)
+
+    def group(size: int) -> Fst:
+        return join(digit, delete(" ")) @ digits(size)
+
+    dash = cross(seq(maybe(","), " "), "-")
+    yield inverse.rule("telephone", "american", group(3), cross(", ", "-"), group(3), dash, group(4), cost=SPECIFIC)
+    octet = one_of(join(digit, delete(" ")), inverse.within(10, 255), in_pairs) @ between(0, 255)
+    yield inverse.rule(
+        "electronic", "network", seq(octet, repeat(seq(cross(" dot ", "."), octet), 3, 3)), cost=SPECIFIC
+    )
+    if variety.british:
+        pounds = cross(one_of(" pound", " pounds"), "£")
+        no_weight = Context(WORD_END, unless=before(one_of("of", "heavier", "lighter", "in weight")))
+        scaled = inverse.scaled({"million": "million", "billion": "billion"}, True)
+        yield inverse.rule("money", "pounds", inverse.whole, inverse.fraction, pounds, order=(2, 0, 1), after=no_weight)
+        yield inverse.rule("money", "pounds", scaled, pounds, order=(1, 0), after=no_weight, cost=USUAL - 1)
+
+
+def _dates(variety: Variety, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]:
+    names = [row["name"] for row in variety.tables.rows("months")]
+    day = (ordinal @ between(1, 31)).optimize()
+    year = seq(inverse.within(10, 20), delete(" "), one_of(_pair(variety), cross("hundred", "00"))) @ between(
+        1001, 2099
+    )
+    yield inverse.rule(
+        "date", "year", year, after=inverse.end(before(writing.unit_words(variety.language))), cost=USUAL + 1
+    )
+    yield inverse.rule(
+        "date", "decade", seq(heard(decades(variety)) @ without(digits(2, 4), "10", "100", "1000"), insert("s"))
+    )
+    # "You may first ask" holds no date.
+    sure = one_of(without(lower(names), "may", "march"), "May", "March")
+    year_next = Context(seq(maybe(","), before(one_of("nineteen", "twenty", "two thousand"))))
+    for cue, end in (sure, inverse.end()), (lower(names), year_next):
+        yield inverse.rule(
+            "date", "day", delete(maybe("the ")), day, before=Context(after(cue)), after=end, cost=SPECIFIC
+        )
+    yield inverse.rule(
+        "date", "day-of", delete(maybe("the ")), day, delete(" of"), after=Context(before(lower(names))), cost=SPECIFIC
+    )
+
+
+def _times(variety: Variety, inverse: Inverse) -> Iterator[Rule]:
+    hour = inverse.within(1, 12)
+    minutes = seq(cross(" ", ":"), _pair(variety) @ one_of(f"{value:02}" for value in range(60)))
+    half_day = one_of(cross(one_of(f" {each} m", f" {each}m", f" {each}.m"), f" {each}.m.") for each in "ap")
+    yield inverse.rule("time", "half-day", hour, maybe(minutes), half_day, stop(), after=END, cost=SPECIFIC)
+    no_amount = inverse.end(before(writing.unit_words(variety.language)))
+    at = Context(after(one_of("at", "until", "till")))
+    yield inverse.rule("time", "announced", hour, minutes, before=at, after=no_amount, cost=SPECIFIC)
+    yield inverse.rule(
+        "time", "hour", hour, after=Context(before(one_of("o'clock", "o’clock", "oclock"))), cost=SPECIFIC
+    )
+    past = mapping({"half past ": ":30", "quarter past ": ":15", "a quarter past ": ":15"})
+    yield inverse.rule("time", "past", past, hour, order=(1, 0), cost=SPECIFIC)
+    earlier = hour @ mapping((str(value), str(value - 1 or 12)) for value in range(1, 13))
+    yield inverse.rule(
+        "time",
+        "to",
+        cross(seq(maybe("a "), "quarter to "), ":45"),
+        earlier,
+        order=(1, 0),
+        after=no_amount,
+        cost=SPECIFIC,
+    )

@@ -1,0 +1,10 @@
+"""British English text as it is read aloud."""
+
+from textnorm.fst.build import Grammar
+
+from ..en import spoken
+from ..en.numerals import BRITISH
+
+
+def grammar() -> Grammar:
+    return spoken.grammar(BRITISH, "British English")

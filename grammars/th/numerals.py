@@ -1,0 +1,43 @@
+"""Thai number words."""
+
+from pathlib import Path
+
+from textnorm.fst.build import Fst, NumberNames, cross, delete, insert, mapping, one_of, seq
+
+from ..common.digits import digits, named, nonzero
+from ..common.language import Form, Language, Namer
+from ..common.latin import ENGLISH_LETTERS
+from ..common.tables import Tables
+
+TABLES = Tables(Path(__file__).parent / "tables")
+LETTER = one_of(map(chr, [*range(0xE01, 0xE3B), *range(0xE40, 0xE4F)]))
+DIGITS = {str(value): [chr(0xE50 + value)] for value in range(10)}
+_WORDS = TABLES.names("cardinal")
+
+
+def cardinals(*, loose: bool = False) -> Namer:
+    """A last 1 after other digits is เอ็ด, in every block of six. `loose` also allows what people say instead."""
+    ones = {str(value): _WORDS[value] for value in range(1, 10)}
+
+    def place(zeros: int) -> Fst:
+        words = {digit: word + _WORDS[10**zeros] for digit, word in ones.items()}
+        return mapping({"0": ""} | words | ({"1": "สิบ", "2": "ยี่สิบ"} if zeros == 1 else {}))
+
+    upper = seq(*(place(zeros) for zeros in (5, 4, 3, 2, 1)))
+    last = mapping({"0": ""} | ones | {"1": "เอ็ด"})
+    first = one_of(seq(delete("00000"), mapping(ones)), seq(nonzero(5) @ upper, last))
+    later = seq(upper, last)
+    if loose:
+        bare = (
+            seq(cross("0" * (5 - n) + "1", _WORDS[10**n]), nonzero(n) @ seq(insert("0" * (6 - n)), digits(n)) @ later)
+            for n in (2, 3, 4, 5)
+        )
+        first = one_of(first, bare, seq(nonzero(4), "01") @ seq(upper, cross("1", "หนึ่ง")))
+        later = one_of(later, seq(digits(4), "01") @ seq(upper, cross("1", "หนึ่ง")))
+    million = insert("ล้าน")
+    blocks = (seq(delete("000000" * (2 - more)), first, *[million, later] * more) for more in range(3))
+    return named(NumberNames(one_of(blocks)), _WORDS[0])
+
+
+cardinal = cardinals()
+THAI = Language(TABLES, ENGLISH_LETTERS, cardinal, [Form("plain", {"": "หนึ่ง"})], space="")

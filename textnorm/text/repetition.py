@@ -1,0 +1,73 @@
+"""Thai mai yamok, the mark that repeats the word before it."""
+
+import re
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from textnorm.edits import Analysis
+from textnorm.errors import MissingExtraError
+from textnorm.stage import TextStage, checked_text
+
+_MARK = "ๆ"
+_MARKS = re.compile("ๆ(?:[ \u00a0]{0,2}ๆ)*")
+_LETTERS_AT_END = re.compile("([ก-ฮะ-ฺเ-ๅ็-๎]+)[ \u00a0]{0,2}$")
+_WINDOW = 60  # characters before a mark: several words, and so enough to segment
+# The segmenter keeps a noun and its adjective together, and only the adjective repeats. Model-written.
+_QUALITIES = """
+    ดี เล็ก ใหญ่ น้อย มาก ใหม่ เก่า สวย หล่อ สูง ต่ำ ยาว สั้น กว้าง แคบ หนา บาง หนัก เบา ร้อน เย็น หนาว อุ่น เร็ว ช้า ง่าย ยาก
+    แพง ถูก รวย จน เก่ง โง่ อ้วน ผอม หนุ่ม สาว แก่ อ่อน แข็ง นุ่ม ลึก ตื้น ใกล้ ไกล ขาว ดำ แดง เขียว เหลือง หวาน เค็ม เปรี้ยว
+    เผ็ด ขม สด แห้ง ใส มืด ดัง เงียบ แรง จริง อื่น ใด ต่าง ก่อน หลัง ต้น แรก ทุก หลาย นาน บ่อย เลว ร้าย แปลก เดิม ว่าง เปล่า
+""".split()
+
+
+class Repetition(TextStage):
+    def __init__(self, shielded: Sequence[str] = ()) -> None:
+        self._shielded = [text for text in shielded if _MARK in text]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {"shielded": list(self._shielded)}
+
+    def analyze(self, text: str) -> Analysis:
+        if _MARK not in checked_text(text):
+            return Analysis(text, text)
+        return Analysis.from_replacements(text, self._replacements(text))
+
+    def _replacements(self, text: str) -> Iterator[tuple[int, int, str, str, str]]:
+        for marks in _MARKS.finditer(text):
+            start, end = marks.span()
+            letters = _LETTERS_AT_END.search(text, max(start - _WINDOW, 0), start)
+            is_shielded = any(
+                each in text[max(start - len(each) + 1, 0) : start + len(each)] for each in self._shielded
+            )
+            if letters and not is_shielded and (segment := _segmenter()):
+                repeats = f" {_last_word(letters[1], segment)}" * marks[0].count(_MARK)
+                yield letters.end(1), end, repeats, "repetition", "mai-yamok"
+
+
+def _last_word(letters: str, segment: Callable[[str], list[str]]) -> str:
+    word = segment(letters)[-1]
+    for quality in _QUALITIES:
+        # What is left must be a word too: the ดี of คดี is no adjective.
+        if word.endswith(quality) and (noun := word.removesuffix(quality)) in _words() and len(noun) > 1:
+            return quality
+    return word
+
+
+@cache
+def _words() -> frozenset[str]:
+    from pythainlp.corpus import thai_words
+
+    return frozenset(thai_words())
+
+
+@cache
+def _segmenter() -> Callable[[str], list[str]] | None:
+    try:
+        from pythainlp.tokenize.newmm import segment
+    except ImportError:
+        warnings.warn(f"{_MARK} is left as it is: {MissingExtraError.of('repeating words', 'thai')}", stacklevel=2)
+        return None
+    return segment  # type: ignore[no-any-return]
