@@ -1,38 +1,28 @@
-"""Seeded text that is dense in whatever the Lithuanian grammar reacts to."""
+"""Seeded text that is dense in whatever a grammar reacts to."""
 
 import random
 import unicodedata
+from functools import cache
 
 from tests.conftest import ROOT, read_rows
+from tests.examples import ALL
+
+_CAPITALS = "I V X II IV XIX XL L A E S H LR ES NATO JAV ABC Jonas Onos Petras Henry www http lt com".split()
+_SIGNS = [*"%€$£&@§№+-=<>#~*/:.,;()„“\"'°×½²٣–—\u00a0\u0301\0\t😀中éž\ud800", "://"]
 
 
-def _pieces():
-    tables = ROOT / "grammars" / "lt" / "tables"
-    short = [row[0] for name in ("abbreviations", "units") for row in read_rows(tables / f"{name}.tsv") if len(row) > 1]
-    abbreviations = [form for cell in short for form in cell.split(", ")]
-    examples = [row[0] for path in sorted(ROOT.glob("grammars/lt/examples/*.tsv")) for row in read_rows(path)]
-    words = [word for line in examples for word in line.split()]
-    listed = [
-        word for name in ("words", "nouns") for row in read_rows(tables / f"{name}.tsv") for word in row[-1].split()
+@cache
+def _pieces(lang, task):
+    def rows(*names):
+        paths = [ROOT / "grammars" / lang.partition("-")[0] / "tables" / f"{name}.tsv" for name in names]
+        return [row for path in paths if path.exists() for row in read_rows(path) if len(row) > 1]
+
+    abbreviations = [form for row in rows("abbreviations", "units") for form in row[0].replace("(.)", ".").split(", ")]
+    words = [
+        word for each in ALL if each.lang in (lang, lang[:2]) and each.task == task for word in each.source.split()
     ]
-    capitals = "I V X II IV XIX XL L A E S H LR ES NATO JAV ABC Jonas Onos Petras www http lt com".split()
-    signs = [
-        *"%€$£&@§№+-=<>#~*/:.,;()„“\"'°×½²٣–—",
-        "://",
-        "\u00a0",
-        "\u0301",
-        "\0",
-        "\t",
-        "😀",
-        "中",
-        "é",
-        "ž",
-        "\ud800",
-    ]
-    return abbreviations, words, listed, capitals, signs
-
-
-PIECES = _pieces()
+    listed = [word.replace("_", " ") for row in rows("words", "nouns", "numbers") for word in row[-1].split()]
+    return [pieces for pieces in (abbreviations, words, listed, _CAPITALS, _SIGNS) if pieces]
 
 
 def _number(rng):
@@ -46,11 +36,11 @@ def _number(rng):
     )
 
 
-def lines(seed, count):
+def lines(seed, count, lang="lt", task="spoken"):
     rng = random.Random(seed)
     for _ in range(count):
         line = ""
         for _ in range(rng.randint(1, 8)):
-            line += _number(rng) if rng.random() < 0.3 else rng.choice(rng.choice(PIECES))
+            line += _number(rng) if rng.random() < 0.3 else rng.choice(rng.choice(_pieces(lang, task)))
             line += rng.choice([" ", " ", " ", " ", "", "", "-", ".", ", ", ". ", ":"])
         yield unicodedata.normalize("NFD", line) if rng.random() < 0.1 else line

@@ -29,7 +29,7 @@ def test_version_and_languages(run):
 
 def test_unknown_language_or_task_lists_the_known_ones(run):
     assert "lt, " in run("normalize", "--lang", "zz", status=2).err
-    assert "Known: spoken" in run(*LT, "--task", "x", status=2).err
+    assert "spoken, written" in run(*LT, "--task", "x", status=2).err
 
 
 def test_explain(run):

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import pytest
 
+import textnorm
 from tests.conftest import ROOT
 from textnorm import catalog
 from textnorm.fst.table import load_table
@@ -43,12 +44,13 @@ def test_examples(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     for module in re.findall(r"<!-- needs: (\S+) -->", text):
         pytest.importorskip(module)
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for folder in "examples", "grammars/common":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     names = {}
     for file, language, block in BLOCK.findall(text):
         if file:
-            Path(file).parent.mkdir(exist_ok=True)
+            Path(file).parent.mkdir(exist_ok=True, parents=True)
             Path(file).write_text(block, encoding="utf-8")
         elif language == "console":
             run_console(block)
@@ -77,3 +79,12 @@ def test_the_table_of_lithuanian_classes(lt):
         analysis = lt.analyze(written)
         assert (analysis.text, analysis.edits[0].kind) == (spoken, kind)
     assert sorted({row[0] for row in rows}) == load_table(catalog.find("lt", "spoken")).classes
+
+
+def test_the_tables_of_other_classes():
+    page = (ROOT / "docs/spoken.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\S+)` \| `(\w+)` \| `(.+)` \| (.+) \|$", page, re.MULTILINE)
+    for lang, kind, written, spoken in rows:
+        analysis = textnorm.load(lang).analyze(written)
+        assert (analysis.text, analysis.edits[0].kind) == (spoken, kind)
+    assert sorted({row[1] for row in rows if row[0] == "en"}) == load_table(catalog.find("en", "spoken")).classes

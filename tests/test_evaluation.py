@@ -267,9 +267,9 @@ def test_the_command(run, tmp_path):
 
 def test_published_baselines_and_the_table_in_the_docs(corpora):
     pytest.importorskip("sacrebleu")
-    from benchmarks.accuracy import table
+    from benchmarks.accuracy import updated_page
 
-    text = table(corpora)
-    assert text in (ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
-    figures = [float(line.split("|")[5]) for line in text.splitlines() if "lookup" in line or "copying" in line]
+    text = updated_page(corpora)
+    assert text == (ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
+    figures = [float(line.split("|")[5]) for line in text.splitlines() if "| lookup |" in line or "| copying |" in line]
     assert figures == pytest.approx([83.4, 82.4, 82.4, 80.8, 94.1, 36.1, 19.1, 33.4], abs=0.1001)

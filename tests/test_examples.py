@@ -5,28 +5,29 @@ import unicodedata
 import pytest
 
 import textnorm
-from tests.conftest import ROOT, read_rows
+from tests.examples import ALL, PASSING
+from textnorm import catalog
 
 
-def examples(known_failures):
-    for path in sorted(ROOT.glob("grammars/*/examples/*.tsv")):
-        if (path.stem == "known_failures") == known_failures:
-            for written, *spoken in read_rows(path)[1:]:
-                yield pytest.param(
-                    path.parent.parent.name, written, *(spoken or [written]), id=f"{path.stem}: {written}"
-                )
+def normalized(text, example):
+    return textnorm.normalize(text, example.lang, example.task, options=example.options)
 
 
-@pytest.mark.parametrize(("lang", "written", "spoken"), list(examples(known_failures=False)))
-def test_example(lang, written, spoken):
-    assert textnorm.normalize(written, lang) == spoken
-    assert textnorm.normalize(spoken, lang) == spoken
+@pytest.mark.parametrize("example", PASSING, ids=str)
+def test_example(example):
+    assert normalized(example.source, example) == example.expected
+    assert normalized(example.expected, example) == example.expected
 
 
 @pytest.mark.xfail(reason="a known failure")
-@pytest.mark.parametrize(("lang", "written", "spoken"), list(examples(known_failures=True)))
-def test_known_failure(lang, written, spoken):
-    assert textnorm.normalize(written, lang) == spoken
+@pytest.mark.parametrize("example", [each for each in ALL if each not in PASSING], ids=str)
+def test_known_failure(example):
+    assert normalized(example.source, example) == example.expected
+
+
+def test_every_grammar_has_examples_that_change_and_examples_that_do_not():
+    found = {(each.lang, each.task, each.source == each.expected) for each in PASSING}
+    assert found == {(*table, stays) for table in catalog.tables(plugins=False) for stays in (False, True)}
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,6 @@ def test_other_encodings_read_like_the_plain_one(plain, other):
     def folded(text):
         return unicodedata.normalize("NFC", text).replace(other, plain).replace("–", "-")
 
-    for example in examples(known_failures=False):
-        lang, written, spoken = example.values
-        retyped = written.replace(plain, other) if plain else unicodedata.normalize(other, written)
-        assert folded(textnorm.normalize(retyped, lang)) == folded(spoken)
+    for example in (each for each in PASSING if each.task == "spoken"):
+        retyped = example.source.replace(plain, other) if plain else unicodedata.normalize(other, example.source)
+        assert folded(normalized(retyped, example)) == folded(example.expected)

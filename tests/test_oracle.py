@@ -8,33 +8,23 @@ pytest.importorskip("pynini")
 
 import textnorm
 from tests import generated
-from tests.conftest import ROOT, SAMPLES, read_rows
+from tests.conftest import ROOT, SAMPLES
+from tests.examples import ALL
 from tests.oracle import Oracle, TieError
 from textnorm.fst.build import Grammar, Rule, cross, one_of
 from textnorm.fst.build.loader import compile_source, load_grammar
 from textnorm.fst.sources import Source
 
 
-@pytest.fixture(scope="module")
-def oracle():
-    return Oracle(load_grammar(Source(ROOT / "grammars" / "lt", "spoken")))
-
-
-def test_lithuanian_examples(lt, oracle):
-    for path in ROOT.glob("grammars/lt/examples/*.tsv"):
-        for written, *_ in read_rows(path):
-            assert lt(written) == oracle(written)
-
-
-def test_generated_lithuanian(lt, oracle):
-    for line in generated.lines(seed=3, count=400):
-        assert lt(line) == oracle(line), line
-
-
-def test_lithuanian_news(lt, oracle, corpora):
-    lines = (corpora / "text/ntrex/lt.txt").read_text(encoding="utf-8").splitlines()
-    for line in random.Random(4).sample([line for line in lines if any(map(str.isdigit, line))], 15):
-        assert lt(line) == oracle(line)
+@pytest.mark.parametrize("task", ["spoken", "written"])
+@pytest.mark.parametrize("lang", ["lt", "en", "de", "th"])
+def test_examples_and_generated_text(lang, task):
+    grammar = load_grammar(Source(ROOT / "grammars" / lang, task))
+    oracle, stage = Oracle(grammar), textnorm.load(lang, task, skip=list(grammar.then))
+    lines = [each.source for each in ALL if (each.lang, each.task) == (lang, task)]
+    dense = generated.lines(3, 150, lang, task)
+    for line in [*lines, *(dense if task == "spoken" else textnorm.load(lang).batch(dense)[:25])]:
+        assert stage(line) == oracle(line), line
 
 
 def test_weights_vetoes_and_kept_text(tmp_path):

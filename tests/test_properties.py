@@ -11,14 +11,24 @@ from tests import generated
 
 ANY_TEXT = st.text(st.characters(exclude_categories=())) | st.text("0123456789 .,:-/IVXm€%\n\r")
 LINES = list(generated.lines(seed=1, count=30_000))
+SPOKEN = ["lt", "en", "en-GB", "de", "th"]
+
+
+@pytest.fixture(scope="module", params=SPOKEN)
+def spoken(request):
+    return textnorm.load(request.param)
 
 
 def check(stage, source):
+    text = checked_edits(stage, source)
+    assert not any(map(str.isdigit, text)), source
+    assert stage(text) == text, source
+
+
+def checked_edits(stage, source):
     analysis = stage.analyze(source)
     text = analysis.text
     assert stage(source) == text
-    assert not any(map(str.isdigit, text)), source
-    assert stage(text) == text, source
     assert [c for c in text if c in "\r\n"] == [c for c in source if c in "\r\n"]
     source_end = output_end = 0
     for edit in analysis.edits:
@@ -27,24 +37,32 @@ def check(stage, source):
         assert text[edit.output_start : edit.output_end] == edit.replacement
         source_end, output_end = edit.end, edit.output_end
     assert source[source_end:] == text[output_end:]
+    return text
 
 
 @given(ANY_TEXT)
-@settings(max_examples=1500)
-def test_any_text(lt, source):
-    check(lt, source)
+@settings(max_examples=500)
+def test_any_text(spoken, source):
+    check(spoken, source)
 
 
-def test_text_dense_in_numbers_and_abbreviations(lt):
-    for line in LINES:
-        check(lt, line)
+def test_text_dense_in_numbers_and_abbreviations(spoken):
+    for line in generated.lines(1, 20_000, spoken.settings["lang"]):
+        check(spoken, line)
+
+
+@pytest.mark.parametrize("lang", SPOKEN)
+def test_text_dense_in_number_words(lang):
+    written = textnorm.load(lang, "written")
+    for line in textnorm.load(lang).batch(generated.lines(2, 5000, lang, "written")):
+        checked_edits(written, line)
 
 
 @pytest.mark.parametrize(
     "piece", ["9", "1 ", "1,", "1.", "0-", "a.lt/", "AB", "I", "a@", "2013-01-04 ", "\u0301", "š1"]
 )
-def test_runs_longer_than_any_match(lt, piece):
-    check(lt, piece * 700)
+def test_runs_longer_than_any_match(spoken, piece):
+    check(spoken, piece * 700)
 
 
 def test_every_digit_of_a_long_run_is_spoken(lt):
@@ -63,8 +81,9 @@ def test_batch_size_and_threads_change_nothing(lt, size, threads):
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
-def test_lines_do_not_affect_each_other(lt, ending):
-    assert lt(ending.join(LINES)) == ending.join(lt.batch(LINES))
+def test_lines_do_not_affect_each_other(spoken, ending):
+    lines = list(generated.lines(1, 5000, spoken.settings["lang"]))
+    assert spoken(ending.join(lines)) == ending.join(spoken.batch(lines))
 
 
 def test_a_digit_is_left_only_in_a_skipped_class(lt):

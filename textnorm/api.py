@@ -1,7 +1,7 @@
 """The two functions that most users need."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import Table, load_table
 from textnorm.io.lexicon import read_lexicon
 from textnorm.stage import TextStage
-from textnorm.text import STEPS
+from textnorm.text import STEPS, Surroundings, build_step
 
 
 def load(
@@ -45,7 +45,7 @@ def load(
         origin = {"grammar": str(path)}
     else:
         path = catalog.find(lang, task)
-        origin = {"lang": str(lang), "task": task}
+        origin = ({"lang": str(lang)} if lang else {}) | {"task": task}
     table = load_table(path)
     chosen, skipped, known = _names(classes), _names(skip) or (), classes_of(table)
     for name in [*(chosen or ()), *skipped]:
@@ -54,17 +54,34 @@ def load(
     entries = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else lexicon or {}
     choices = {name: str(value) for name, value in (options or {}).items()}
     stage = GrammarStage(table, origin, classes=chosen, skip=skipped, lexicon=entries, options=choices)
-    shielded = [replacement or written for written, replacement in entries.items()]
-    steps = [STEPS[name](shielded) for name in table.then if name not in skipped and (chosen is None or name in chosen)]
-    return Chain([stage, *steps], stage.settings) if steps else stage
+    in_force = {name: values[0] for name, values in table.options.items()} | choices
+
+    def steps(listed: Mapping[str, Mapping[str, Any]], shielded: list[str]) -> Iterator[TextStage]:
+        for name, settings in listed.items():
+            is_chosen = name not in skipped and (chosen is None or name in chosen)
+            if is_chosen and settings.get("when", {}).items() <= in_force.items():
+                yield from _step(name, settings, lang, Surroundings(in_force, shielded))
+
+    first = steps(table.first, list(entries))
+    then = steps(table.then, [replacement or written for written, replacement in entries.items()])
+    stages = [*first, stage, *then]
+    return Chain(stages, stage.settings) if len(stages) > 1 else stage
+
+
+def _step(name: str, settings: Mapping[str, Any], lang: str | None, surroundings: Surroundings) -> list[TextStage]:
+    """A built-in step, or else another task of the same language, if it has that task."""
+    if name in STEPS:
+        return [build_step(name, settings, surroundings)]
+    kept = dict.fromkeys(surroundings.shielded, "")
+    return [load(lang, name, options=settings.get("options"), lexicon=kept)] if catalog.has(lang, name) else []
 
 
 def classes_of(table: Table) -> list[str]:
-    """A step that follows the grammar is a class of its own."""
-    for name in table.then:
-        if name not in STEPS:
+    """Each step beside the rules is a class of its own."""
+    for name in [*table.first, *table.then]:
+        if name not in STEPS and name not in catalog.GRAMMAR_TASKS:
             raise TableError(f"{table.path} needs the step {name!r}, which this release lacks. Upgrade textnorm.")
-    return sorted([*table.classes, *table.then])
+    return sorted({*table.classes, *table.first, *table.then})
 
 
 def normalize(text: str, lang: str | None = None, task: str = catalog.DEFAULT_TASK, **settings: Any) -> str:

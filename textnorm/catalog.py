@@ -1,11 +1,15 @@
 """Which languages have which tasks. It is read off the compiled tables, so no code names a language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from textnorm.errors import SettingError, unknown
 
 DEFAULT_TASK = "spoken"
+GRAMMAR_TASKS = (
+    "spoken", "written", "clean", "script", "homophones", "scoring", "historical", "lexical", "variants",
+)  # fmt: skip
+ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with none of its own
 TABLE_SUFFIX = ".tnfst"
 PLUGIN_GROUP = "textnorm.languages"
 BUNDLED_TABLES = Path(__file__).parent / "tables"
@@ -53,16 +57,29 @@ def find(lang: str | None, task: str) -> Path:
     """The table for a language tag, in any case. `lt-LT` and `lt_LT` fall back to `lt`."""
     # Looking through the installed packages is slow, so the bundled tables go first.
     known = tables(plugins=False)
-    if (lang, task) not in known:
+    if (lang or ANY_LANGUAGE, task) not in known:
         known = tables()
-    languages = {code.lower(): code for code, _ in known}
-    if not lang:
-        raise SettingError(f"name a language, with --lang or lang=. Known: {', '.join(languages.values())}.")
-    tag = str(lang).lower().replace("_", "-")
-    codes = [languages[each] for each in (tag, tag.partition("-")[0]) if each in languages]
-    if not codes:
-        raise unknown("language", lang, languages.values())
+    codes = _codes(lang, known)
     for code in codes:
         if (code, task) in known:
             return known[code, task]
-    raise unknown("task", task, {name for other, name in known if other in codes}, f"for {codes[0]}")
+    languages = sorted({code for code, name in known if name == task})
+    if not languages and codes == [ANY_LANGUAGE]:
+        raise unknown("task", task, {name for _, name in known})
+    if not lang:
+        raise SettingError(f"name a language, with --lang or lang=. Known for {task}: {', '.join(languages)}.")
+    if codes == [ANY_LANGUAGE]:
+        raise unknown("language", lang, languages, f"for {task}")
+    raise unknown("task", task, {name for code, name in known if code in codes}, f"for {codes[0]}")
+
+
+def has(lang: str | None, task: str) -> bool:
+    known = tables(plugins=False)
+    return any((code, task) in known for code in _codes(lang, known))
+
+
+def _codes(lang: str | None, known: Iterable[tuple[str, str]]) -> list[str]:
+    """The codes under which a tag's tables may stand, the closest first."""
+    languages = {code.lower(): code for code, _ in known}
+    tag = str(lang or "").lower().replace("_", "-")
+    return [*(languages[each] for each in (tag, tag.partition("-")[0]) if each in languages), ANY_LANGUAGE]

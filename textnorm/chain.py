@@ -17,7 +17,7 @@ class Chain(TextStage):
     def __init__(self, stages: Sequence[TextStage], settings: Mapping[str, Any]) -> None:
         self._stages = tuple(part for stage in stages for part in stage._parts)
         self._settings = dict(settings)
-        self._legacy_encoding = stages[0]._legacy_encoding
+        self._legacy_encoding = next(filter(None, (each._legacy_encoding for each in stages)), "")
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -33,11 +33,14 @@ class Chain(TextStage):
         return text
 
     def analyze(self, text: str) -> Analysis:
-        analysis = self._stages[0].analyze(text)
+        return self._analyze_all([text])[0]
+
+    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
+        analyses = self._stages[0]._analyze_all(texts)
         for stage in self._stages[1:]:
-            later = stage.analyze(analysis.text)
-            analysis = analysis.then(later) if later.edits else analysis
-        return analysis
+            pairs = zip(analyses, stage._analyze_all([each.text for each in analyses]), strict=True)
+            analyses = [done.then(later) if later.edits else done for done, later in pairs]
+        return analyses
 
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         results = checked_batch(texts, threads)
@@ -54,8 +57,10 @@ class Chain(TextStage):
         return [first.get((edit.start, edit.end, edit.replacement)) or Candidates.of(edit) for edit in edits]
 
     def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
-        result, edits = lines, Counter[str]()
+        result, edits, changed = lines, Counter[str](), []
         for stage in self._stages:
             result, summary = stage._normalize_lines(result)
             edits += summary.edits
-        return result, Summary(changed=sum(map(ne, lines.splitlines(), result.splitlines())), edits=edits)
+            changed += [summary.changed] if summary.changed else []
+        count = sum(changed) if len(changed) < 2 else sum(map(ne, lines.splitlines(), result.splitlines()))
+        return result, Summary(changed=count, edits=edits)

@@ -4,6 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from operator import ne
 from typing import TYPE_CHECKING, Any, Self
 
 from textnorm.edits import Analysis, Candidates
@@ -36,7 +37,7 @@ class TextStage(Stage):
     A subclass gives `analyze` and `settings`; the rest follows from them, and may be made faster.
     """
 
-    _legacy_encoding = "cp1252"  # what a file for this stage is likely to be in, if not in UTF-8
+    _legacy_encoding = ""  # what a file for this stage is likely to be in, if not in UTF-8
 
     @abstractmethod
     def analyze(self, text: str) -> Analysis:
@@ -48,7 +49,7 @@ class TextStage(Stage):
 
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         """Each text normalized, in order. The result does not depend on `threads`."""
-        return [self(text) for text in checked_batch(texts, threads)]
+        return self._normalize_all(checked_batch(texts, threads))[0]
 
     def candidates(self, text: str) -> list[Candidates]:
         """For each edit, the weighted readings that the stage allows for its span."""
@@ -63,16 +64,23 @@ class TextStage(Stage):
         """The stages that do its work, in order."""
         return (self,)
 
+    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
+        """For a stage that is faster on many texts at once."""
+        return [self.analyze(text) for text in texts]
+
+    def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
+        """The normalized texts, and their edits by class."""
+        analyses = self._analyze_all(texts)
+        return [each.text for each in analyses], Counter(edit.kind for each in analyses for edit in each.edits)
+
     def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         """Whole lines of UTF-8 in and out, each with the ending that it had, and a count of what changed."""
         split = lines.splitlines(keepends=True)
         bodies = [line.rstrip(b"\r\n") for line in split]
-        analyses = [self.analyze(body.decode()) for body in bodies]
-        results = (
-            each.text.encode() + line[len(body) :] for line, body, each in zip(split, bodies, analyses, strict=True)
-        )
-        edits = Counter(edit.kind for each in analyses for edit in each.edits)
-        return b"".join(results), Summary(changed=sum(bool(each.edits) for each in analyses), edits=edits)
+        sources = [body.decode() for body in bodies]
+        texts, edits = self._normalize_all(sources)
+        results = (text.encode() + line[len(body) :] for line, body, text in zip(split, bodies, texts, strict=True))
+        return b"".join(results), Summary(changed=sum(map(ne, sources, texts)), edits=edits)
 
 
 class FrameStage(Stage):

@@ -28,7 +28,7 @@ def retimed(
     analyze: Callable[[str], Analysis], words: Iterable[Sequence[Any] | Mapping[str, Any]], separator: str
 ) -> list[TimedWord]:
     """Words under one edit share their time. Where it writes several words, they divide it by their lengths."""
-    spoken = [word for number, item in enumerate(words, 1) if (word := _checked(item, number)).word]
+    spoken = [each for number, item in enumerate(words, 1) if (each := _checked(item, number)).word]
     analysis = analyze(separator.join(word.word for word in spoken))
     stretches: list[_Stretch] = []
     position = 0

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from textnorm.fst.build import DIGIT, Context, Fst, Rule, cross, maybe, one_of, seq
 
 from .language import Language
-from .latin import END, GAP, NEVER, START, abbreviation, capitalized
+from .latin import END, GAP, NEVER, START, WORD_END, abbreviation, capitalized
 from .tables import forms_in
 from .tiers import USUAL
 
@@ -38,10 +38,25 @@ def dotted(language: Language) -> Fst:
     return one_of(written for written, _, _ in spellings(language) if written.endswith("."))
 
 
+def name_next(language: Language) -> Fst:
+    """A capital follows, or something that will be read with one."""
+    capitalized_forms = [
+        written for written, reading, where in spellings(language) if reading[0].isupper() and not where
+    ]
+    rows = [*language.tables.rows("units"), *language.tables.rows("currencies")]
+    alone = [row for row in rows if "alone" in row["use"] and row["one"][0].isupper()]
+    capitalized_forms += [form for row in alone for form in forms_in(row["written"])]
+    symbols = [row for row in language.tables.rows("symbols") if row["where"] in ("anywhere", "alone", "before number")]
+    signs = [row["symbol"] for row in symbols if row["reading"][0].isupper()]
+    date = seq(DIGIT, maybe(DIGIT), "/", DIGIT)
+    spelled = seq(one_of(capitalized_forms, "www", "http", "https"), WORD_END)
+    return seq(maybe(GAP), one_of(language.alphabet.upper, spelled, signs, date))
+
+
 def rules(language: Language, places: Mapping[str, Place] | None = None) -> Iterator[Rule]:
     known = {
         "": Place(cost=USUAL + 20),
-        "before name": Place(after=Context(seq(maybe(GAP), language.alphabet.upper))),
+        "before name": Place(after=Context(name_next(language))),
         "before number": Place(after=Context(seq(maybe(GAP), DIGIT)), cost=USUAL - 20),
         "candidate": Place(NEVER),
         **(places or {}),

@@ -22,7 +22,7 @@ from textnorm.fst.build import (
 )
 
 from .language import Language
-from .latin import ANY_LETTER, NUMBER_END, WORD_END, WORD_START, Alphabet
+from .latin import ANY_BYTE, ANY_LETTER, LINE_EDGE, NUMBER_END, START, WORD_END, WORD_START, Alphabet
 from .tables import Tables
 from .tiers import CERTAIN, LAST_RESORT
 
@@ -81,4 +81,7 @@ def rules(language: Language, abbreviations: list[str]) -> Iterator[Rule]:
     no_vowel = repeat(alphabet.consonant @ inputs(capital))
     spelled = one_of(no_vowel, short, "eu", "uk", "io", "de", "edu", "ai", "au", "ca", "ie", "ac")
     letters = alphabet.to_lower @ one_of(spelled @ join(capital, insert(" ")), without(alphabet.word, spelled))
-    return address_rules(language.tables, alphabet, letters, language.digit_by_digit)
+    yield from address_rules(language.tables, alphabet, letters, language.digit_by_digit)
+    start = cross("www.", f"W W W {address_signs(language.tables)['.']} ")
+    no_space = Context(without(ANY_BYTE, " ", LINE_EDGE))
+    yield Rule("electronic", "start", start, before=START, after=no_space, cost=LAST_RESORT)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textnorm.fst.build import Context, Fst, Rule, delete, insert, join, maybe, one_of, repeat, seq, without
 
 from .language import Language
-from .latin import END, START, WORD_END, WORD_START, Alphabet
+from .latin import END, WORD_END, WORD_START, Alphabet
 from .tables import Tables
 from .tiers import LAST_RESORT
 
@@ -31,8 +31,14 @@ def rules(language: Language) -> Iterator[Rule]:
     whole_word = Context(WORD_START, unless=seq(alphabet.upper, one_of("'", "’")))
     yield Rule("letters", "spelled", spelled, only=unsayable, before=whole_word, after=END, cost=LAST_RESORT)
     plural = [spelled, insert("'"), "s"]
-    yield Rule("letters", "plural", plural, only=seq(unsayable, "s"), before=whole_word, after=END, cost=LAST_RESORT)
-    dotted = [join(alphabet.upper, seq(delete("."), insert(" "))), delete(maybe("."))]
-    several = seq(alphabet.upper, repeat(seq(".", alphabet.upper)))
-    yield Rule("letters", "dotted", dotted, only=seq(several, "."), before=START, cost=LAST_RESORT)
-    yield Rule("letters", "dotted", dotted, only=several, before=START, after=Context(WORD_END), cost=LAST_RESORT)
+    last = Context(WORD_END, unless=seq(".", maybe(" "), alphabet.lower, "."))
+    yield Rule("letters", "plural", plural, only=seq(unsayable, "s"), before=whole_word, after=last, cost=LAST_RESORT)
+    dotted = [join(alphabet.upper, seq(delete(maybe(".")), insert(" "))), delete(maybe("."))]
+    run = one_of(alphabet.upper, unsayable)
+    several = seq(run, repeat(seq(".", run)))
+    initials = seq(alphabet.upper, repeat(seq(".", alphabet.upper)), ".")
+    # In L K W.L and T.P H D, the dot parts two words that have been spelled.
+    start = Context(WORD_START, unless=seq(WORD_START, without(alphabet.upper, "A", "I"), " "))
+    end = Context(WORD_END, unless=seq(" ", alphabet.upper, WORD_END))
+    yield Rule("letters", "dotted", dotted, only=initials, before=start, cost=LAST_RESORT)
+    yield Rule("letters", "dotted", dotted, only=several, before=start, after=end, cost=LAST_RESORT)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 
 from textnorm.fst.build import (
@@ -26,7 +26,7 @@ from textnorm.fst.build import (
     without,
 )
 
-from .digits import between, digits, padded
+from .digits import NONZERO, between, digits, padded
 from .latin import ANY_BYTE, START, WORD_END, WORD_START, Alphabet
 from .tiers import CERTAIN, SPECIFIC, USUAL
 
@@ -61,7 +61,8 @@ class Inverse:
     places: Reads the word for the point and what follows it.
     words: Accepts every number word.
     scales: Accepts the words that multiply a number, which so cannot be the first word after one.
-    one: Accepts the words that mean 1 only before a unit.
+    one: The words that mean 1 only before a unit.
+    articles: The words that mean 1 only before a million and the like.
     gap: Accepts what stands between two words.
     """
 
@@ -73,9 +74,10 @@ class Inverse:
     scales: Fst
     _: KW_ONLY
     one: Sequence[str] = ()
+    articles: Sequence[str] = ()
     gap: Fst | str = " "
     start: Context = START
-    word_end: Fst = WORD_END
+    word_end: Fst = field(default_factory=WORD_END.copy)
 
     def before(self, *pieces: Fst | str) -> Fst:
         return seq(self.gap, *pieces, self.word_end)
@@ -117,7 +119,11 @@ class Inverse:
 
     def numbers(self, kept_scales: Mapping[str, str], *, round_numbers: bool) -> Iterator[Rule]:
         """`kept_scales` stay words after a decimal, and with `round_numbers` after a whole number too."""
-        yield self.rule("cardinal", "whole", self.sign, self.whole)
+        # In "twenty thousand twenty five thousand", the first number must not take half of 25.
+        tens = seq(repeat(ANY_BYTE, 0), inputs(self.whole @ seq(NONZERO, "0")))
+        whole = self.rule("cardinal", "whole", self.sign, self.whole)
+        yield replace(whole, only=without(repeat(ANY_BYTE), tens))
+        yield replace(whole, only=tens, after=self.end(self.before(inputs(self.within(1, 9)))))
         yield self.rule("decimal", "decimal", self.sign, self.whole, self.places, after=Context(self.word_end))
         if kept_scales:
             yield self.rule("cardinal", "scale", self.sign, self.scaled(kept_scales, round_numbers), cost=USUAL - 1)
@@ -132,7 +138,7 @@ class Inverse:
         )
 
     def scaled(self, scales: Mapping[str, str], round_numbers: bool) -> Fst:
-        count = (self.counting @ digits(1, 3)).optimize()
+        count = one_of(self.counting @ digits(1, 3), cross(one_of(self.articles), "1"))
         amount = one_of(seq(self.whole @ digits(1, 4), self.places), [count] if round_numbers else [])
         return seq(amount, cross(self.gap, " "), mapping(scales)).optimize()
 
@@ -160,16 +166,20 @@ class Inverse:
 
     def digit_string(self, digit: Fst) -> Rule:
         """Four digits or more. Fewer are as likely to be counting."""
-        return self.rule("digit", "digits", join(digit, delete(self.gap)) @ digits(4, 64), cost=USUAL + 1)
+        run = join(digit, delete(self.gap)) @ digits(4, 64)
+        return self.rule("digit", "digits", run, after=Context(self.word_end), cost=USUAL + 1)
 
     def units(self, kind: str, names: Mapping[str, str], scaled: Fst | None = None) -> Iterator[Rule]:
         """`names` gives what to write for each spoken unit, with its space."""
-        unit = seq(delete(self.gap), mapping((spoken.lower(), written) for spoken, written in names.items()))
-        dot = [stop()] if any(written.endswith(".") for written in names.values()) else []
+        dotted, plain = (
+            mapping((spoken.lower(), written) for spoken, written in names.items() if written.endswith(".") == has_dot)
+            for has_dot in (True, False)
+        )
+        unit = seq(delete(self.gap), one_of(seq(dotted, stop()), plain)).optimize()
         end = Context(self.word_end)
-        yield self.rule(kind, "unit", self.sign, self.counting, self.fraction, unit, *dot, cost=SPECIFIC, after=end)
+        yield self.rule(kind, "unit", self.sign, self.counting, self.fraction, unit, cost=SPECIFIC, after=end)
         if scaled:
-            yield self.rule(kind, "unit.scale", self.sign, scaled, unit, *dot, cost=SPECIFIC - 1, after=end)
+            yield self.rule(kind, "unit.scale", self.sign, scaled, unit, cost=SPECIFIC - 1, after=end)
 
     def before_words(self, kind: str, words: Fst, least: int = 2) -> Rule:
         """A small number becomes digits before a unit that stays a word, and at the start of a range before one."""

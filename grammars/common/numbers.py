@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
-from textnorm.fst.build import DIGIT, Context, Rule, cross, inputs, join, maybe, one_of, repeat, seq, without
+from textnorm.fst.build import DIGIT, Context, Rule, cross, delete, inputs, join, maybe, one_of, repeat, seq, without
 
-from .digits import digits, integer, other_digits
+from .digits import digits, integer, other_digits, two_digits
 from .language import AFTER_DIGITS, Language
-from .latin import ANY_BYTE, FREE, GAP, NEVER, NUMBER_END, WORD_START
+from .latin import ANY_BYTE, FREE, GAP, NEVER, NUMBER_END, START, WORD_START
 from .signs import signs
 from .tiers import LAST_RESORT, SPECIFIC, USUAL
+
+_EXPONENT = one_of(integer(2), two_digits(1, 9))
 
 
 def rules(language: Language) -> Iterator[Rule]:
@@ -18,9 +20,16 @@ def rules(language: Language) -> Iterator[Rule]:
     if language.point == ".":
         places = [cross(".", language.say("point").lstrip()), language.digit_by_digit]
         yield from language.signed(Rule("decimal", "places", places, before=FREE, after=AFTER_DIGITS, cost=USUAL))
+        more = repeat(language.places)
+        yield Rule("version", "places", [*places, more], before=FREE, after=AFTER_DIGITS, cost=USUAL)
     span = [language.modest, language.to, language.modest]
     yield from language.signed(Rule("range", "range", span, after=Context(NUMBER_END), cost=USUAL))
     yield from _arithmetic(language)
+    power = seq(one_of(cross("-", language.say("minus").lstrip()), delete(maybe("+"))), language.cardinal(_EXPONENT))
+    scientific = [language.digit, maybe(language.places), cross(one_of("e", "E"), language.say("exponent")), power]
+    yield from language.signed(
+        Rule("decimal", "exponent", scientific, before=START, after=Context(NUMBER_END), cost=USUAL)
+    )
 
     yield Rule("digit", "digits", language.digit_by_digit, cost=LAST_RESORT)
     yield Rule("digit", "other-digits", other_digits() @ language.digit, cost=LAST_RESORT + 1)

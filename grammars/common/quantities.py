@@ -7,7 +7,7 @@ from textnorm.fst.build import Context, Fst, Rule, cross, delete, insert, mappin
 
 from .digits import NONZERO, two_digits
 from .language import Form, Language
-from .latin import ANY_BYTE, END, GAP, NUMBER_END, START, WORD_END, abbreviation
+from .latin import ANY_BYTE, END, GAP, START, WORD_END, abbreviation
 from .tables import Row, forms_in
 from .tiers import LAST_RESORT, SPECIFIC, USUAL
 
@@ -118,17 +118,21 @@ class _Quantities:
         named = Context(one_of(seq(self._space, name) for name in names if name))
         not_spelled = Context(WORD_END, unless=seq(" ", language.alphabet.upper, WORD_END))
         yield Rule("measure", "rate", rate, before=named, after=not_spelled, cost=USUAL)
-        yield Rule("measure", "rate", [language.number, rate], after=END, cost=USUAL + 1)
+        yield Rule("measure", "rate", [language.number, delete(maybe(" ")), rate], after=END, cost=USUAL + 1)
 
     def without_digits(self) -> Iterator[Rule]:
         """A unit that can mean nothing else is read with no number too."""
         for kind, rows in ("measure", self._units), ("money", self._currencies):
             forms = [(form, row) for row in rows for form in forms_in(row["written"])]
-            words = [cross(form, _name(row, "many")) for form, row in forms if "alone" in row["use"] and form.isalpha()]
+            words = [cross(form, _name(row, "many")) for form, row in forms if "alone" in row["use"] and _is_word(form)]
             if words:
                 yield Rule(kind, "alone", one_of(words), before=START, after=END, cost=LAST_RESORT - 10)
             signs = [cross(form, _name(row, "many")) for form, row in forms if "alone" in row["use"] and _is_sign(form)]
-            yield Rule(kind, "sign", one_of(signs), after=Context(NUMBER_END), cost=LAST_RESORT + 1)
+            yield Rule(kind, "sign", one_of(signs), after=END, cost=LAST_RESORT + 1)
+
+
+def _is_word(written: str) -> bool:
+    return written.isalpha() and "º" not in written  # a letter to Unicode, typed for the degree sign
 
 
 def _is_sign(written: str) -> bool:

@@ -25,7 +25,7 @@ def rules(language: Language) -> Iterator[Rule]:
         "spaced": (Context(" "), Context(" "), LAST_RESORT),
         "alone": (START, END, LAST_RESORT),
         "before number": (FREE, amount, USUAL),
-        "before word": (FREE, Context(one_of(language.alphabet.letter, DIGIT)), USUAL + 1),
+        "before word": (FREE, Context(one_of(language.alphabet.letter, DIGIT, list("@%&$€£"))), USUAL + 1),
     }
     for where, (before, after, cost) in places.items():
         if (named := signs(language, where)).num_states():

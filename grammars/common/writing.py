@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from textnorm.fst.build import (
     DIGIT,
-    Context,
     Fst,
     Rule,
     cross,
@@ -26,10 +25,10 @@ from .latin import END, START
 from .tables import Row, forms_in
 from .tiers import CERTAIN, SPECIFIC
 
-_MAIL_HOSTS = ["gmail", "hotmail", "outlook", "yahoo", "icloud", "gmx", "protonmail"]
+_MAIL_HOSTS = ["gmail", "g mail", "hotmail", "outlook", "yahoo", "icloud", "gmx", "protonmail"]
 
 
-def inverse_of(language: Language, whole: Fst, digit: Fst, **settings: Fst | Context) -> Inverse:
+def inverse_of(language: Language, whole: Fst, digit: Fst) -> Inverse:
     tables = language.tables
     gap = " " if language.space else maybe(" ")
     places = seq(cross(seq(gap, tables.word("point").lower(), gap), language.point), join(digit, delete(gap)))
@@ -38,7 +37,7 @@ def inverse_of(language: Language, whole: Fst, digit: Fst, **settings: Fst | Con
     words = one_of(lower(tables.names("cardinal").values()), scales)
     one = sorted({word for form in language.forms for word in form.one.values()})
     minus = lower(tables.listed("words", "minus"))
-    return Inverse(language.alphabet, whole, places.optimize(), minus, words, scales, one=one, gap=gap, **settings)  # type: ignore[arg-type]
+    return Inverse(language.alphabet, whole, places.optimize(), minus, words, scales, one=one, gap=gap)
 
 
 def _spoken(row: Row) -> list[str]:
@@ -49,7 +48,7 @@ def _either_spelling(name: str) -> set[str]:
     """Speech recognizers split prefixes off, and use either spelling."""
     split = {name.lower().replace(prefix, f"{prefix} ") for prefix in _PREFIXES} | {name.lower()}
     pairs = [("meter", "metre"), ("liter", "litre"), ("percent", "per cent")]
-    return split | {each.replace(*pair[::way]) for each in split for pair in pairs for way in (1, -1)}
+    return split | {each.replace(old, new) for each in split for pair in pairs for old, new in (pair, pair[::-1])}
 
 
 _PREFIXES = ["kilo", "mega", "giga", "tera", "milli", "micro", "centi", "quadrat", "kubik"]
@@ -141,6 +140,6 @@ def address_rules(language: Language, digit: Fst) -> Iterator[Rule]:
         cost=CERTAIN,
     )
     sure = one_of(seq(run, repeat(seq(sign(".", "-", "_"), run))), spelled)
-    mail_host = seq(run @ one_of(_MAIL_HOSTS), known)
-    for mailbox, where in (sure, host), (word, mail_host):
+    mail_host = seq(mapping((name, name.replace(" ", "")) for name in _MAIL_HOSTS), known)
+    for mailbox, where in (sure, one_of(host, mail_host)), (word, mail_host):
         yield Rule("electronic", "e-mail", [mailbox, sign("@"), where], before=START, after=END, cost=CERTAIN)

@@ -119,6 +119,8 @@ def _ordinals() -> Iterator[Rule]:
             )
     written = seq(delete(seq(maybe("-"), maybe("s"), "t")), "e", maybe(one_of(list("mnrs"))))
     yield Rule("ordinal", "suffix", [stem, written], before=START, after=END, cost=SPECIFIC)
+    cell = Context(LINE_EDGE)
+    yield Rule("ordinal", "alone", [stem, cross(".", "er")], before=cell, after=cell, cost=USUAL)
     item = Context(seq(LINE_EDGE, maybe(GAP)), after(":"))
     yield Rule(
         "ordinal", "list", [stem, cross(".", "ens")], before=item, after=Context(seq(GAP, ALPHABET.lower)), cost=USUAL
@@ -149,8 +151,8 @@ def _rulers() -> Iterator[Rule]:
         name = _WORDS(role)
         cues = after(name), after(_WORDS("accusative"), names, GAP, name), after(_WORDS("dative"), names, GAP, name)
         for article, cue, cost in zip(articles.split(), cues, (2, 0, 0), strict=True):
-            ending = "e" if cost or article == "die" else "en"
-            body = [insert(f"{article} "), as_name, cross(".", ending)]
+            suffix = "e" if cost or article == "die" else "en"
+            body = [insert(f"{article} "), as_name, cross(".", suffix)]
             yield Rule("roman", f"ruler.{article}", body, before=Context(cue), cost=SPECIFIC + cost)
     for ending in filter(is_shown, endings()):
         noun = Context(before(_NOUN if ending.gender is None else NOUNS[ending.gender]))

@@ -9,6 +9,7 @@ from ..common.digits import digits, fraction_signs, integer
 from ..common.language import AFTER_DIGITS
 from ..common.latin import END, GAP, START, after, before
 from ..common.speech import latin_grammar
+from ..common.tables import forms_in
 from ..common.tiers import SPECIFIC, USUAL
 from . import agreement, dates
 from .numerals import ALPHABET, GERMAN, NUMERALS, TABLES, cardinal, fraction, word_values
@@ -31,6 +32,11 @@ def _fractions() -> Iterator[Rule]:
     rest = one_of(seq(delete(" "), parts), seq(delete(maybe(" ")), fraction_signs() @ parts))
     whole = one_of(cross("1", "ein"), cardinal(without(integer(2), "1")))
     yield Rule("fraction", "mixed", [whole, rest], after=end, cost=USUAL)
+    rows = TABLES.rows("units")
+    unit = seq(
+        GERMAN.gap, mapping((form, row["many"] or row["one"]) for row in rows for form in forms_in(row["written"]))
+    )
+    yield Rule("measure", "mixed", [whole, rest, unit], after=END, cost=USUAL)
 
 
 def _others() -> Iterator[Rule]:
@@ -55,6 +61,6 @@ def _others() -> Iterator[Rule]:
         cost=SPECIFIC,
     )
     town = Context(seq(GAP, ALPHABET.name), unless=before(TABLES.words("counted")))
-    address = Context(after(","), "D-")
+    address = Context(seq(",", GAP), "D-")
     yield Rule("address", "postal", digits(5) @ GERMAN.digit_by_digit, before=address, after=town, cost=SPECIFIC)
     yield Rule("abbreviation", "street", [ALPHABET.name, cross("str.", "straße")], before=START, cost=USUAL)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from textnorm.fst.build import Context, Grammar, Rule, cross, delete, insert, mapping, maybe, one_of, seq
+from textnorm.fst.build import Context, Grammar, Rule, cross, delete, insert, mapping, maybe, one_of, seq, without
 
 from ..common import writing
 from ..common.digits import between, integer, padded
 from ..common.inverse import Inverse, heard, lower, stop
 from ..common.language import MOST_DIGITS
-from ..common.latin import before
+from ..common.latin import END, WORD_END, before
 from ..common.tiers import SPECIFIC, USUAL
 from .numerals import GERMAN, TABLES, Numerals, fraction
 
@@ -38,7 +38,12 @@ def _numbers(inverse: Inverse) -> Iterator[Rule]:
     yield inverse.rule("date", "year.short", *short, after=no_amount, cost=USUAL + 2)
     fractions = heard(fraction(_LOOSE))
     yield inverse.rule("fraction", "fraction", inverse.sign, fractions, cost=USUAL + 3)
-    yield from inverse.small("fraction", fractions @ seq(integer(1), "/", integer(1)), seq("/", integer(1)))
+    # Everyday shares, and ein Viertel is also a part of town.
+    shares = one_of("ein halb", "ein drittel", "zwei drittel", "ein viertel", "drei viertel")
+    yield Rule("fraction", "share", shares, before=inverse.start, after=END, keep=True)
+    cents = [inverse.counting, cross(" euro ", ","), inverse.within(10, 99), insert(" €")]
+    no_noun = Context(without(WORD_END, " ", "-"), before(one_of("und", "oder", "für", "pro", "im", "am", "das")))
+    yield inverse.rule("money", "coins", *cents, after=no_noun, cost=SPECIFIC)
     # zwischen drei und zwanzig
     yield Rule("cardinal", "between", seq("zwischen ", inverse.within(2, 9), " und "), before=inverse.start, keep=True)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from textnorm.fst.build import DIGIT, Context, Rule, cross, inputs, insert, mapping, maybe, one_of, repeat, seq, without
 
-from ..common import roman
+from ..common import abbreviations, roman
 from ..common.abbreviations import Place
 from ..common.digits import between, digits
 from ..common.language import AFTER_DIGITS
@@ -40,12 +40,12 @@ def places() -> dict[str, Place]:
     ordinals = AMERICAN.tables.names("ordinal").values()
     number_words = one_of(AMERICAN.tables.names("cardinal").values())
     surely_street = one_of(ordinals, _LISTED("words", "street name"), seq(number_words, GAP, _PROPER))
-    name_next = seq(maybe(GAP), ALPHABET.upper)
+    name_next = abbreviations.name_next(AMERICAN.language)
     return {
         "title": Place(after=Context(name_next, unless=sentence_end(AMERICAN.language)), cost=USUAL),
         "street": Place(Context((0, after(surely_street)), (11, after(_PROPER))), None, USUAL - 1),
         "after name": Place(Context(after(one_of(_PROPER, "and"), maybe(","))), None, USUAL + 12),
-        "county": Place(Context(after(one_of("in", "of", "from", ","))), Context(name_next)),
+        "county": Place(Context(after(one_of("in", "of", "from")), seq(",", GAP)), Context(name_next)),
         "before saint": Place(after=Context(before(_WORDS("saint")))),
         "between names": Place(Context(after(_NAME)), Context(seq(GAP, ALPHABET.upper))),
         "before year": Place(after=Context(seq(maybe(GAP), digits(3, 4), NUMBER_END))),
@@ -102,12 +102,13 @@ def _rulers(variety: Variety) -> Iterator[Rule]:
     long = without(inputs(roman.SMALL), roman.ONE_LETTER)
     for cue in ruler, titled:
         yield Rule("roman", "ruler", body, only=long, before=cue, after=END, cost=SPECIFIC - 1)
+    yield Rule("roman", "name", "X", before=Context(after("Malcolm")), after=END, keep=True)
     # John Smith III
     heir = Context(after(_WORDS("ruler"), maybe(GAP, ALPHABET.upper, "."), GAP, _PROPER, maybe(",")))
     yield Rule("roman", "heir", body, only=one_of("II", "III", "IV"), before=heir, after=END, cost=SPECIFIC + 1)
     single = roman.letter_end(variety.language)
     yield Rule("roman", "ruler", body, only=roman.ONE_LETTER, before=titled, after=single, cost=SPECIFIC - 1)
-    initial = seq(".", GAP, without(_NAME, _OPENERS), WORD_END)
+    initial = seq(".", GAP, one_of(without(_NAME, _OPENERS), ALPHABET.upper), WORD_END)
     no_initial = Context(*single.cues, unless=one_of(initial, single.unless or []))
     yield Rule("roman", "ruler", body, only=one_of("V", "X"), before=ruler, after=no_initial, cost=SPECIFIC - 1)
     shown = Context(one_of(before("of"), "'s", "’s", ",", ".", ";", ")", " (", LINE_EDGE), unless=initial)

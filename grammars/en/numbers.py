@@ -22,11 +22,26 @@ from textnorm.fst.build import (
 from ..common import roman
 from ..common.digits import between, digits, fraction_signs, integer
 from ..common.language import AFTER_DIGITS
-from ..common.latin import ANY_LETTER, END, GAP, LINE_EDGE, NEVER, NUMBER_END, START, WORD_START, after, before
+from ..common.latin import (
+    ANY_LETTER,
+    END,
+    FREE,
+    GAP,
+    LINE_EDGE,
+    NEVER,
+    NUMBER_END,
+    START,
+    WORD_END,
+    WORD_START,
+    after,
+    before,
+)
 from ..common.tables import forms_in
 from ..common.tiers import CERTAIN, LAST_RESORT, SPECIFIC, USUAL
 from .dates import SUFFIX
 from .numerals import ALPHABET, Variety
+
+_SERIES = Context(seq(WORD_START, ALPHABET.upper))
 
 
 def rules(variety: Variety) -> Iterator[Rule]:
@@ -42,6 +57,11 @@ def rules(variety: Variety) -> Iterator[Rule]:
     unused = Context(NUMBER_END, unless=one_of(before(ALPHABET.word), seq(".", DIGIT)))
     cell = Context("", unless=seq(LINE_EDGE, maybe("-")))
     yield Rule("digit", "long", language.digit_by_digit, only=long, before=cell, after=unused, cost=USUAL - 1)
+    serial = seq(digits(5), repeat(DIGIT, 0))
+    yield Rule("digit", "serial", language.digit_by_digit, only=serial, before=_SERIES, after=END, cost=USUAL - 2)
+    bore = [delete("."), variety.cardinal(between(10, 99))]
+    gun = Context(seq(one_of(" ", "-"), variety.tables.words("gun"), WORD_END))
+    yield Rule("measure", "caliber", bore, before=FREE, after=gun, cost=SPECIFIC)
     yield Rule("cardinal", "pairs", variety.in_pairs(between(1, 9)), before=NEVER, cost=USUAL)
     yield Rule(
         "symbol",
@@ -81,6 +101,9 @@ def _fractions(variety: Variety) -> Iterator[Rule]:
     rest = one_of(seq(cross(one_of(GAP, "-"), " and "), part), seq(cross(maybe(" "), " and "), fraction_signs() @ part))
     mixed = [variety.cardinal(integer(3)), rest.optimize()]
     yield from language.signed(Rule("fraction", "mixed", mixed, after=end, cost=USUAL))
+    either = one_of(seq(*mixed), mixed[0])
+    for first, second in (seq(*mixed), either), (mixed[0], seq(*mixed)):
+        yield Rule("range", "mixed", [first, language.to, second], after=end, cost=USUAL + 1)
     rows = variety.tables.rows("units")
     one, many = (
         seq(language.gap, mapping((form, row[column]) for row in rows for form in forms_in(row["written"])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from textnorm.fst.build import Context, Fst, Rule, cross, delete, insert, maybe, one_of, seq
+from textnorm.fst.build import Context, Fst, Rule, cross, delete, inputs, insert, maybe, one_of, seq, without
 
 from ..common.digits import NONZERO, between, digits, padded_or_not
 from ..common.language import AFTER_DIGITS
@@ -43,7 +43,8 @@ def rules(variety: Variety) -> Iterator[Rule]:
     duration = [hours, cross(":", " "), counted(sixty, "minute"), cross(":", " and "), counted(sixty, "second")]
     shape = seq(digits(1, 2), ":", digits(2), ":", digits(2))
     yield Rule("time", "duration", duration, only=shape, before=START, after=AFTER_DIGITS, cost=SPECIFIC)
-    seconds = [bare, cross(":", " and "), counted(sixty, "second"), half_day]
+    some = without(inputs(sixty), "0", "00") @ sixty
+    seconds = [bare, one_of(delete(":00"), seq(cross(":", " and "), counted(some, "second"))), half_day]
     yield Rule("time", "seconds", seconds, before=START, after=END, cost=SPECIFIC + 1)
     # A lap time or a verse: 27:37
     yield Rule(

@@ -1,6 +1,7 @@
 """English words from speech recognition, as digits and signs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from textnorm.fst.build import (
     Context,
@@ -21,16 +22,17 @@ from textnorm.fst.build import (
 )
 
 from ..common import writing
-from ..common.digits import between, digits, integer, named, two_digits
+from ..common.digits import between, digits, integer, named, padded, two_digits
 from ..common.inverse import Inverse, heard, lower, stop
 from ..common.language import MOST_DIGITS
-from ..common.latin import ANY_BYTE, END, WORD_END, after, before
+from ..common.latin import ANY_BYTE, END, LINE_EDGE, WORD_END, after, before
 from ..common.tiers import CERTAIN, SPECIFIC, USUAL
 from .dates import decades
 from .numerals import AMERICAN, Variety
 
 _AND = maybe(insert(" and"))
 _ZERO = one_of("zero", "oh", "o", "nought")
+_PERIODS = seq(one_of("year", "month", "week", "day", "time"), maybe("s"))
 _ANYTHING = repeat(ANY_BYTE, 0)
 
 
@@ -44,9 +46,11 @@ def grammar(variety: Variety = AMERICAN, name: str = "English") -> Grammar:
         cross("a ", "one "), lower(["hundred"], (row["one"] for row in variety.tables.rows("scales"))), _ANYTHING
     )
     rest = one_of(insert("00"), seq(delete(seq(maybe(" and"), " ")), heard(cardinal(two_digits(1, 99)))))
-    hundreds = seq(heard(cardinal(without(between(11, 99), seq(digits(1), "0")))), delete(" hundred"), rest)
+    centuries = seq(heard(cardinal(without(between(11, 99), seq(digits(1), "0")))), delete(" hundred"))
+    hundreds = seq(centuries, rest)
     digit = one_of(heard(language.digit), cross(_ZERO, "0"))
-    inverse = writing.inverse_of(language, one_of(plain, article @ plain, hundreds), digit)
+    ordinal = one_of(ordinal, seq(centuries, delete(seq(maybe(" and"), " ")), ordinal @ between(1, 99) @ padded()))
+    inverse = replace(writing.inverse_of(language, one_of(plain, article @ plain, hundreds), digit), articles=["a"])
     twice = one_of(
         cross(f"{word} {name}", str(value) * times)
         for word, times in (("double", 2), ("triple", 3))
@@ -109,12 +113,12 @@ def _numbers(variety: Variety, inverse: Inverse, ordinal: Fst, digit: Fst) -> It
 def _dates(variety: Variety, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]:
     names = [row["name"] for row in variety.tables.rows("months")]
     day = (ordinal @ between(1, 31)).optimize()
-    year = seq(inverse.within(10, 20), delete(" "), one_of(_pair(variety), cross("hundred", "00"))) @ between(
-        1001, 2099
-    )
-    yield inverse.rule(
-        "date", "year", year, after=inverse.end(before(writing.unit_words(variety.language))), cost=USUAL + 1
-    )
+    year = seq(inverse.within(10, 20), delete(" "), one_of(_pair(variety), cross("hundred", "00")))
+    no_amount = inverse.end(before(one_of(writing.unit_words(variety.language), _PERIODS)))
+    yield inverse.rule("date", "year", year @ between(1300, 2099), after=no_amount, cost=USUAL + 1)
+    # Twelve fifteen is as likely a time.
+    dated = Context(after(one_of("in", "year", "of", "since", "circa", names, lower(names))), LINE_EDGE)
+    yield inverse.rule("date", "year", year @ between(1001, 1299), before=dated, after=no_amount, cost=USUAL + 1)
     yield inverse.rule(
         "date", "decade", seq(heard(decades(variety)) @ without(digits(2, 4), "10", "100", "1000"), insert("s"))
     )

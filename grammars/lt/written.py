@@ -36,7 +36,7 @@ from .numerals import (
     ordinal_words,
     scale_word,
 )
-from .rules.measures import UNITS
+from .rules.measures import UNITS, Unit
 from .writing import ALPHABET, table
 
 _SCALES = {int(row["zeros"]): row for row in table("scales")}
@@ -72,7 +72,7 @@ def _cardinals() -> Fst:
 
 
 def _ordinals() -> tuple[Fst, Fst]:
-    """The stems, and the endings. From a hundred on, a plain ending would be that of the cardinal."""
+    """The stems, and the endings."""
     stems = {int(row["value"]): row["ordinal"] for row in table("stems")}
     stems |= {10**zeros: row["ordinal"] for zeros, row in _SCALES.items()}
     endings = one_of(ordinal_words(form, style)[1].removeprefix(stems[1]) for form in FORMS for style in (False, True))
@@ -88,6 +88,16 @@ def grammar() -> Grammar:
     return inverse.grammar("Lithuanian", [*_quantities(inverse), *_ordinal_rules(inverse)], "cp1257")
 
 
+def _symbol(unit: Unit) -> str:
+    symbol = (unit.signs or unit.written)[0]
+    return symbol if symbol == "°" else f" {symbol}"
+
+
+def _is_symbol(unit: Unit) -> bool:
+    """Ordinary nouns stay words, though they have abbreviations such as žm."""
+    return unit.group != "time" and not _symbol(unit).endswith(".")
+
+
 def _quantities(inverse: Inverse) -> Iterator[Rule]:
     large = [row for row in _SCALES.values() if row["abbreviations"]]
     short = {form: row["abbreviations"].split()[0] for row in large for form in _forms(f"{{{row['noun']}}}")}
@@ -96,20 +106,23 @@ def _quantities(inverse: Inverse) -> Iterator[Rule]:
     yield inverse.rule("cardinal", "scale", inverse.sign, scaled, stop(), after=END)
     yield inverse.digit_string(heard(SPELLED_DIGIT))
     for kind in "money", "percent", "measure":
-        units = [unit for unit in reversed(UNITS) if unit.kind == kind and unit.group != "time"]
-        names = {form: f" {(unit.signs or unit.written)[0]}" for unit in units for form in _forms(unit.phrase.template)}
+        units = [unit for unit in reversed(UNITS) if unit.kind == kind and _is_symbol(unit)]
+        names = {form: _symbol(unit) for unit in units for form in _forms(unit.phrase.template)}
         yield from inverse.units(kind, names, scaled)
     yield inverse.before_words("measure", one_of(map(_noun, ("valanda", "minutė", "sekundė"))))
     for row in table("coins"):
         unit = next(unit for unit in UNITS if unit.phrase.template == row["currency"])
         names, coins = lower(_forms(row["currency"])), lower(_forms(row["coin"]))
-        yield inverse.sums(f" {(unit.signs or unit.written)[0]}", names, coins, ",", one_of(" ", " ir "), first=False)
+        yield inverse.sums(_symbol(unit), names, coins, ",", one_of(" ", " ir "), first=False)
 
 
 def _ordinal_rules(inverse: Inverse) -> Iterator[Rule]:
     stem, ending = _ordinals()
     ordinal = seq(stem, insert("-"), ending).optimize()
     yield inverse.rule("ordinal", "ending", ordinal, cost=USUAL + 1)
+    # šimtai vaikų is hundreds of children.
+    hundreds_of = lower(Phrase("{šimtas}").inflected(case, True) for case in CASES)
+    yield Rule("cardinal", "hundreds", hundreds_of, before=inverse.start, after=END, keep=True)
     yield from inverse.small("ordinal", ordinal, seq("-", ending))
 
     def with_noun(low: int, high: int, lemma: str, short: str) -> Fst:

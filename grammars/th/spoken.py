@@ -24,7 +24,7 @@ from ..common import speech
 from ..common.abbreviations import Place
 from ..common.digits import between, digits, fraction_signs, integer, months, padded_or_not, two_digits
 from ..common.language import AFTER_DIGITS
-from ..common.latin import ANY_BYTE, GAP, NOT_DIGIT, NUMBER_END
+from ..common.latin import GAP, NOT_DIGIT, NUMBER_END
 from ..common.tiers import CERTAIN, SPECIFIC, USUAL
 from .clock import times
 from .numerals import DIGITS, LETTER, TABLES, THAI, cardinal
@@ -32,10 +32,9 @@ from .numerals import DIGITS, LETTER, TABLES, THAI, cardinal
 _WORDS = TABLES.words
 # An abbreviation that goes on, such as ต.ม., is one that we do not know.
 _WHOLE = Context("", unless=seq(repeat(LETTER, 1, 2), "."))
-_PLACES = {
-    "glued": Place(Context("", unless="."), Context()),
-    "apart": Place(Context("", unless=one_of(LETTER, ".")), _WHOLE),
-}
+# The last letter of a number word starts no abbreviation.
+_GLUED = Context("", unless=one_of(".", (name[:-1] for name in [*TABLES.names("cardinal").values(), "ล้าน"])))
+_PLACES = {"glued": Place(_GLUED, Context()), "apart": Place(Context("", unless=one_of(LETTER, ".")), _WHOLE)}
 
 
 def grammar() -> Grammar:
@@ -45,21 +44,15 @@ def grammar() -> Grammar:
         equivalents={**shared.equivalents, **DIGITS},
         options={"clock": ["formal", "colloquial"], "baht": ["plain", "exact"]},
         legacy_encoding="cp874",
-        then=["repetition"],
+        then={"repetition": {}},
     )
 
 
 def _dates() -> Iterator[Rule]:
     rows = TABLES.rows("months")
-    short = mapping((form, row["name"]) for row in rows for form in (row["short"], row["short"][:-1]))
-    yield Rule(
-        "date",
-        "month",
-        short,
-        before=Context("", unless="."),
-        after=Context(without(ANY_BYTE, "."), unless=_WHOLE.unless),
-        cost=SPECIFIC,
-    )
+    dotted, bare = (mapping((row["short"][:end], row["name"]) for row in rows) for end in (None, -1))
+    yield Rule("date", "month", dotted, before=_GLUED, after=_WHOLE, cost=SPECIFIC)
+    yield Rule("date", "month", bare, before=_GLUED, after=Context("", unless=one_of(LETTER, ".")), cost=SPECIFIC)
     day, month = cardinal(padded_or_not(1, 31)), months(rows)
     year = cardinal(one_of(between(1900, 2099), between(2400, 2699)))
     for mark in "/-.":
@@ -94,7 +87,8 @@ def _amounts() -> Iterator[Rule]:
     small = cardinal(integer(3))
     fraction = seq(insert("เศษ"), small, cross("/", "ส่วน"), small)
     proper = one_of(f"{top}/{bottom}" for bottom in range(2, 11) for top in range(1, bottom))
-    yield Rule("fraction", "fraction", one_of(proper, fraction_signs()) @ fraction, after=AFTER_DIGITS, cost=USUAL)
+    yield Rule("fraction", "fraction", proper @ fraction, after=AFTER_DIGITS, cost=USUAL)
+    yield Rule("fraction", "sign", fraction_signs() @ fraction, cost=USUAL)
     yield Rule("score", "ratio", [THAI.modest, cross(":", "ต่อ"), THAI.modest], after=AFTER_DIGITS, cost=USUAL)
     played = Context(seq(_WORDS("score"), repeat(one_of(LETTER, THAI.alphabet.letter, " "), 0)))
     score = [cardinal(integer(2)), cross("-", "ต่อ"), cardinal(integer(2))]
@@ -106,6 +100,9 @@ def _amounts() -> Iterator[Rule]:
         after=Context(NUMBER_END, unless=seq(maybe(GAP), one_of(_WORDS("counted"), "%"))),
         cost=USUAL - 1,
     )
+    # A range does not fall.
+    falling = one_of(f"{first}-{second}" for first in range(10) for second in range(first + 1))
+    yield Rule("score", "falling", score, only=falling, after=Context(NUMBER_END), cost=USUAL - 2)
 
     # ถ้วน, "exactly", closes a sum with no satang, as on a cheque.
     sign, baht = delete(seq("฿", maybe(" "))), delete(seq(maybe(GAP), one_of("บาท", "฿")))

@@ -1,6 +1,7 @@
 """Thai words from speech recognition, as digits and signs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from textnorm.fst.build import (
     Context,
@@ -37,7 +38,7 @@ def grammar() -> Grammar:
     whole = heard(cardinals(loose=True)(integer(MOST_DIGITS)))
     digit = heard(THAI.digit)
     start = Context("", unless=_LEADING)
-    inverse = writing.inverse_of(THAI, whole, digit, start=start, word_end=_WORD_END)
+    inverse = replace(writing.inverse_of(THAI, whole, digit), start=start, word_end=_WORD_END)
     rules = [*writing.rules(THAI, inverse, digit, sign_first=False), *_words(inverse), *_times(inverse)]
     return inverse.grammar("Thai", rules, "cp874")
 
@@ -48,6 +49,8 @@ def _words(inverse: Inverse) -> Iterator[Rule]:
     yield Rule(
         "cardinal", "word", one_of(TABLES.listed("words", "idiom")), before=Context("", unless=inverse.words), keep=True
     )
+    # A space parts phrases, so the word after one multiplies nothing.
+    yield inverse.rule("cardinal", "phrase", inverse.sign, inverse.whole, after=Context(seq(" ", inverse.scales)))
     month = Context(inverse.before(one_of(row["name"] for row in TABLES.rows("months"))))
     yield inverse.rule("date", "day", inverse.within(1, 31), after=month, cost=SPECIFIC)
     yield inverse.rule("money", "exact", inverse.sign, inverse.whole, cross("บาทถ้วน", ".00 บาท"), cost=CERTAIN)

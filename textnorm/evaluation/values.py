@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 import regex
 
-_TOKEN = regex.compile(r"\d+|[\p{L}\p{M}]+|\S")
+# The hyphen in twenty-one parts nothing.
+_TOKEN = regex.compile(r"\d+|[\p{L}\p{M}]+|(?!(?<=\p{L})-\p{L})\S")
 _LONGEST_WORD = 30
 
 

@@ -8,7 +8,7 @@ cdef enum:
     HIT = 0             # the scanner's state once a rule may match
     START = 1           # the first state of a matcher, and of the scanner
     FINAL = 256         # the label of an arc that leaves a part
-    MAX_MATCH = 256     # bytes that one rule consumes
+    MAX_MATCH = 512     # bytes that one rule consumes
     MAX_CONTEXT = 128   # bytes that one context reads
     STATE_MASK = 0xFFFFFF
     MAX_PARTS = 64      # parts in one rule; bounds a recursion

@@ -211,21 +211,25 @@ cdef int transduce(
     cdef Lattice lattice = Lattice(grammar, scratch, grammar.rules[rule].end_part, 0, 0, False)
     cdef uint32_t first_part = grammar.rules[rule].first_part, index, first, arc, last
     cdef size_t position
+    cdef uint16_t label
     cdef Node node
 
     reach(&lattice, first_part, grammar.parts[first_part], 0, 0, UINT32_MAX)
     for position in range(size):
         first, lattice.column = lattice.column, lattice.count
         lattice.at_end = position + 1 == size
+        label = text[position] or 1
         for index in range(first, lattice.column):
             node = node_at(&lattice, index)[0]
-            arc = first_arc_from(grammar, node.state, text[position])
+            arc = first_arc_from(grammar, node.state, label)
             last = grammar.first_arcs[node.state + 1]
-            while arc < last and grammar.labels[arc] == text[position]:
-                reach(
-                    &lattice, node.part, node.state + grammar.arcs[arc].jump,
-                    node.weight + grammar.arcs[arc].weight, grammar.arcs[arc].output, index,
-                )
+            while arc < last and grammar.labels[arc] == label:
+                # NUL has no label. It can be deleted as byte 1, but a copy would turn it into that.
+                if text[position] or not grammar.arcs[arc].output:
+                    reach(
+                        &lattice, node.part, node.state + grammar.arcs[arc].jump,
+                        node.weight + grammar.arcs[arc].weight, grammar.arcs[arc].output, index,
+                    )
                 arc += 1
 
     for index in range(lattice.column, lattice.count):

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from textnorm.catalog import table_name
+from textnorm.catalog import GRAMMAR_TASKS, table_name
 from textnorm.errors import GrammarError
 
 SHARED_FOLDER = "common"
-_TASKS = ("spoken", "written", "script", "homophones", "scoring", "historical", "lexical", "variants")
 _COMPILER = Path(__file__).parent / "build"
 
 
@@ -68,7 +67,7 @@ def find_sources(folder: Path) -> list[Source]:
         source for inner in sorted(folder.resolve().iterdir()) for source in _in_folder(inner)
     ]
     if not found:
-        modules = ", ".join(f"{task}.py" for task in _TASKS)
+        modules = ", ".join(f"{task}.py" for task in GRAMMAR_TASKS)
         raise GrammarError(f"{folder} holds no grammar. Add a module named for its task: {modules}.")
     return found
 
@@ -76,4 +75,4 @@ def find_sources(folder: Path) -> list[Source]:
 def _in_folder(folder: Path) -> list[Source]:
     if folder.name == SHARED_FOLDER:
         return []
-    return [Source(folder, task) for task in _TASKS if (folder / f"{task}.py").is_file()]
+    return [Source(folder, task) for task in GRAMMAR_TASKS if (folder / f"{task}.py").is_file()]

@@ -31,7 +31,7 @@ class GrammarStage(TextStage):
     ) -> None:
         self._table = table
         self._origin = dict(origin)
-        self._legacy_encoding = table.legacy_encoding or self._legacy_encoding
+        self._legacy_encoding = table.legacy_encoding
         self._choices: dict[str, Any] = {
             "classes": None if classes is None else list(classes),
             "skip": list(skip),

@@ -20,6 +20,7 @@ MAGIC = b"\x89TNFST\r\n"
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 1 << 28
 _PREAMBLE = struct.Struct("<8sI32s")
+_STEP_KEYS = ("first", "then")
 _HEADER_SIZE = struct.Struct("<I")
 
 
@@ -40,7 +41,8 @@ class Table:
     rules: tuple[RuleInfo, ...]
     machines: Machines
     number_words: Mapping[str, str]
-    then: tuple[str, ...]
+    first: Mapping[str, Mapping[str, Any]]
+    then: Mapping[str, Mapping[str, Any]]
 
     @property
     def classes(self) -> list[str]:
@@ -114,8 +116,8 @@ def _load_table(path: Path, identity: object) -> Table:
             raise ValueError("its header does not fit its arrays")
         name, source_hash, encoding = (str(header[key]) for key in ("name", "source_hash", "legacy_encoding"))
         number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
-        then = tuple(map(str, header.get("then", ())))
-        return Table(path, name, source_hash, encoding, options, rules, machines, number_words, then)
+        first, then = ({str(step): dict(given) for step, given in header.get(key, {}).items()} for key in _STEP_KEYS)
+        return Table(path, name, source_hash, encoding, options, rules, machines, number_words, first, then)
     except (
         ValueError,
         TypeError,

@@ -56,6 +56,8 @@ def detect(head: bytes, name: str, given: str | None) -> tuple[str, int]:
 
 
 def legacy_remedy(encoding: str) -> str:
+    if not encoding:
+        return "If the file is in a legacy encoding, name that with --encoding."
     return f"If the file is in a legacy encoding, it is likely --encoding {encoding}."
 
 

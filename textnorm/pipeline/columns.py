@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import polars as pl
 
@@ -35,11 +36,10 @@ def normalize_column(stage: TextStage, column: pl.Series) -> tuple[pl.Series, Co
         for part in stage._parts:
             if isinstance(part, GrammarStage):
                 texts, counts = normalize_series(part, texts)
-                by_class.update(counts)
             else:
-                analyses = [None if text is None else part.analyze(text) for text in texts]
-                by_class.update(edit.kind for analysis in analyses if analysis for edit in analysis.edits)
-                texts = pl.Series([analysis and analysis.text for analysis in analyses], dtype=pl.String)
+                results, counts = part._normalize_all(texts.drop_nulls().to_list())
+                texts = pl.Series(_with_nulls(results, texts), dtype=pl.String)
+            by_class.update(counts)
         return texts
 
     return _on_texts(normalized, column).cast(text_type(column.dtype, column.name)), by_class
@@ -50,11 +50,16 @@ def edits_of_column(stage: TextStage, column: pl.Series) -> pl.Series:
         if isinstance(stage, GrammarStage):
             chunks = pl.concat([pl.Series(dtype=EDITS), *(chunk.alias("") for chunk in edits_of_series(stage, texts))])
             return pl.select(pl.when(texts.is_not_null()).then(chunks)).to_series()
-        found = [None if text is None else stage.analyze(text).to_dict()["edits"] for text in texts]
-        return pl.Series(found, dtype=EDITS)
+        found = [each.to_dict()["edits"] for each in stage._analyze_all(texts.drop_nulls().to_list())]
+        return pl.Series(_with_nulls(found, texts), dtype=EDITS)
 
     text_type(column.dtype, column.name)
     return _on_texts(edits, column)
+
+
+def _with_nulls(values: list[Any], like: pl.Series) -> list[Any]:
+    remaining = iter(values)
+    return [None if is_null else next(remaining) for is_null in like.is_null()] if like.has_nulls() else values
 
 
 def _on_texts(function: Callable[[pl.Series], pl.Series], column: pl.Series) -> pl.Series:

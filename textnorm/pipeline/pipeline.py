@@ -111,7 +111,7 @@ class Pipeline(Stage):
 
     def _reading(self, format: str | None, encoding: str | None, separator: str | None, sheet: str | None) -> Reading:
         likely = (step.stage._legacy_encoding for step in self.steps if isinstance(step.stage, TextStage))
-        return Reading(format, encoding, separator, sheet, next(likely, TextStage._legacy_encoding))
+        return Reading(format, encoding, separator, sheet, next(filter(None, likely), ""))
 
     def _run(self, functions: Sequence[Callable[[pl.LazyFrame], pl.LazyFrame]], frame: Any) -> Any:
         if _is_ray_dataset(frame):

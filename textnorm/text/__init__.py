@@ -1,9 +1,22 @@
 """Text stages that are not grammars."""
 
-from collections.abc import Callable, Sequence
+import importlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from textnorm.stage import TextStage
-from textnorm.text.repetition import Repetition
 
-# What a grammar may name in `then`. Each is built from the texts that it must leave alone.
-STEPS: dict[str, Callable[[Sequence[str]], TextStage]] = {"repetition": Repetition}
+# What a grammar may name in `first` and `then`, and the module whose `step` function builds it
+STEPS = {"repetition": "repetition"}
+
+
+class Surroundings(NamedTuple):
+    """What a step is told of the stage that it is a part of."""
+
+    options: Mapping[str, str]
+    shielded: Sequence[str]  # texts to leave alone
+
+
+def build_step(name: str, settings: Mapping[str, Any], surroundings: Surroundings) -> TextStage:
+    stage: TextStage = importlib.import_module(f"{__name__}.{STEPS[name]}").step(settings, surroundings)
+    return stage

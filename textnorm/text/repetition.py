@@ -2,13 +2,14 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from textnorm.edits import Analysis
 from textnorm.errors import MissingExtraError
 from textnorm.stage import TextStage, checked_text
+from textnorm.text import Surroundings
 
 _MARK = "ๆ"
 _MARKS = re.compile("ๆ(?:[ \u00a0]{0,2}ๆ)*")
@@ -18,8 +19,12 @@ _WINDOW = 60  # characters before a mark: several words, and so enough to segmen
 _QUALITIES = """
     ดี เล็ก ใหญ่ น้อย มาก ใหม่ เก่า สวย หล่อ สูง ต่ำ ยาว สั้น กว้าง แคบ หนา บาง หนัก เบา ร้อน เย็น หนาว อุ่น เร็ว ช้า ง่าย ยาก
     แพง ถูก รวย จน เก่ง โง่ อ้วน ผอม หนุ่ม สาว แก่ อ่อน แข็ง นุ่ม ลึก ตื้น ใกล้ ไกล ขาว ดำ แดง เขียว เหลือง หวาน เค็ม เปรี้ยว
-    เผ็ด ขม สด แห้ง ใส มืด ดัง เงียบ แรง จริง อื่น ใด ต่าง ก่อน หลัง ต้น แรก ทุก หลาย นาน บ่อย เลว ร้าย แปลก เดิม ว่าง เปล่า
+    เผ็ด ขม สด แห้ง ใส มืด ดัง เงียบ แรง จริง อื่น ใด นัย ต่าง ก่อน หลัง ต้น แรก ทุก หลาย นาน บ่อย เลว ร้าย แปลก เดิม ว่าง เปล่า
 """.split()
+
+
+def step(settings: Mapping[str, Any], surroundings: Surroundings) -> TextStage:
+    return Repetition(surroundings.shielded)
 
 
 class Repetition(TextStage):

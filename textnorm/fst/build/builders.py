@@ -42,7 +42,8 @@ def maybe(*pieces: Piece) -> Fst:
 
 def repeat(piece: Piece, least: int = 1, most: int | None = None) -> Fst:
     """The piece from `least` to `most` times, or with no upper limit."""
-    return pynini.closure(text(piece), least, most or 0).optimize()
+    # To pynini, an upper limit of 0 means none.
+    return text("") if most == 0 else pynini.closure(text(piece), least, most or 0).optimize()
 
 
 def join(piece: Piece, separator: Piece) -> Fst:

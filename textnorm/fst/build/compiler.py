@@ -179,7 +179,8 @@ def _header(grammar: Grammar, source_hash: str) -> dict[str, Any]:
         "source_hash": source_hash,
         "legacy_encoding": grammar.legacy_encoding,
         "number_words": {word: str(value) for word, value in grammar.number_words.items()},
-        "then": list(grammar.then),
+        "first": dict(grammar.first),
+        "then": dict(grammar.then),
         "options": {name: list(values) for name, values in grammar.options.items()},
         "rules": [[rule.kind, rule.name, rule.keep, dict(rule.when)] for rule in grammar.rules],
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
 
 from textnorm.fst.build.builders import Fst, Piece, text
 
@@ -74,7 +75,8 @@ class Grammar:
             "0?" is a zero only beside another number word.
             With these, `textnorm evaluate` can tell which errors change a number.
         legacy_encoding: The language's commonest encoding before UTF-8, suggested when a file cannot be read.
-        then: The names of built-in steps that run on the grammar's output, for what no transducer can do.
+        first, then: Built-in steps that run before and after the rules, for what no transducer can do:
+            each one's name, with its settings as plain values.
     """
 
     name: str
@@ -87,4 +89,5 @@ class Grammar:
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
     legacy_encoding: str = ""
     number_words: Mapping[str, int | str] = field(default_factory=dict)
-    then: Sequence[str] = ()
+    first: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    then: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
