@@ -51,4 +51,4 @@ def run(tmp_path):
 
 
 def read_rows(path):
-    return [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()]
+    return [line.split("\t") for line in path.read_text(encoding="utf-8").removesuffix("\n").split("\n")]

@@ -14,6 +14,11 @@ STAGES = [
     {"lang": "lt", "skip": "date", "lexicon": {"ES": "Europos Sąjunga"}, "options": {"ordinals": "pronominal"}},
     {"lang": "lt", "classes": []},
     {"grammar": SAMPLES / "counting.v1.tnfst"},
+    {"lang": "th"},
+    {"lang": "en", "task": "written", "options": {"smallest": "0"}},
+    {"task": "clean", "options": {"case": "fold"}},
+    {"lang": "hi", "task": "script"},
+    {"lang": "en", "task": "scoring"},
 ]
 TEXTS = ["", " ", "ES 12 m. 3 aukšte", "dr. 2001 m.", "\ud800 1 \0", "nieko"]
 
@@ -31,7 +36,13 @@ def test_every_way_to_call_it_agrees(stage):
 
 def test_lines_of_bytes_agree_with_the_general_way(stage):
     lines = b"ES 12 m.\r\n\n2 vieta\rdr. 1"
-    assert stage._normalize_lines(lines) == textnorm.TextStage._normalize_lines(stage, lines)
+    (result, summary), (expected, general) = (
+        stage._normalize_lines(lines),
+        textnorm.TextStage._normalize_lines(stage, lines),
+    )
+    assert (result, summary.changed) == (expected, general.changed)
+    # A chain counts each step's edits, and its analysis merges those that overlap.
+    assert summary.edits == general.edits or len(stage._parts) > 1
 
 
 def test_plain_settings_rebuild_it(stage):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from textnorm import _polars_hook
 from textnorm.api import load, normalize
+from textnorm.checking import faults
 from textnorm.edits import Analysis, Candidates, Edit, Reading
 from textnorm.errors import TextnormError
 from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from textnorm.pipeline.function import Function
     from textnorm.pipeline.pipeline import Pipeline
     from textnorm.pipeline.step import Step
+    from textnorm.text.syllables import Grapheme, graphemes
 
 __version__ = "0.1.0"
 
@@ -28,6 +30,7 @@ __all__ = [
     "FittedStage",
     "FrameStage",
     "Function",
+    "Grapheme",
     "Pipeline",
     "Reading",
     "Stage",
@@ -37,15 +40,19 @@ __all__ = [
     "TextnormError",
     "TimedWord",
     "evaluate",
+    "faults",
+    "graphemes",
     "load",
     "normalize",
 ]
 
-# These import Polars, which would double the command's start-up time.
+# These import large libraries. Polars alone would double the command's start-up time.
 _ON_DEMAND = {
     "Evaluation": "evaluation.result",
     "evaluate": "evaluation.evaluate",
     "Function": "pipeline.function",
+    "Grapheme": "text.syllables",
+    "graphemes": "text.syllables",
     "Pipeline": "pipeline.pipeline",
     "Step": "pipeline.step",
 }

@@ -13,7 +13,8 @@ from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import Table, load_table
 from textnorm.io.lexicon import read_lexicon
 from textnorm.stage import TextStage
-from textnorm.text import STEPS, Surroundings, build_step
+from textnorm.text import STEPS, step_class
+from textnorm.text.step import Surroundings
 
 
 def load(
@@ -47,6 +48,8 @@ def load(
         path = catalog.find(lang, task)
         origin = ({"lang": str(lang)} if lang else {}) | {"task": task}
     table = load_table(path)
+    if lang and table.first.keys() - STEPS.keys():
+        catalog.require_language(lang)
     chosen, skipped, known = _names(classes), _names(skip) or (), classes_of(table)
     for name in [*(chosen or ()), *skipped]:
         if name not in known:
@@ -65,15 +68,19 @@ def load(
     first = steps(table.first, list(entries))
     then = steps(table.then, [replacement or written for written, replacement in entries.items()])
     stages = [*first, stage, *then]
-    return Chain(stages, stage.settings) if len(stages) > 1 else stage
+    again = any(settings.get("again") for settings in table.then.values()) and not any(entries.values())
+    return Chain(stages, stage.settings, again=again) if len(stages) > 1 else stage
 
 
 def _step(name: str, settings: Mapping[str, Any], lang: str | None, surroundings: Surroundings) -> list[TextStage]:
     """A built-in step, or else another task of the same language, if it has that task."""
     if name in STEPS:
-        return [build_step(name, settings, surroundings)]
+        return [step_class(name)(settings, surroundings)]
     kept = dict.fromkeys(surroundings.shielded, "")
-    return [load(lang, name, options=settings.get("options"), lexicon=kept)] if catalog.has(lang, name) else []
+    if not catalog.has(lang, name):
+        return []
+    skipped = set(settings.get("skip", ())) & set(classes_of(load_table(catalog.find(lang, name))))
+    return [load(lang, name, skip=sorted(skipped), options=settings.get("options"), lexicon=kept)]
 
 
 def classes_of(table: Table) -> list[str]:

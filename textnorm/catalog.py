@@ -13,6 +13,10 @@ ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with no
 TABLE_SUFFIX = ".tnfst"
 PLUGIN_GROUP = "textnorm.languages"
 BUNDLED_TABLES = Path(__file__).parent / "tables"
+_REFUSED = {
+    ("gez", "homophones"): "Ge'ez has no homophones to fold: the letters that sound alike in Amharic are distinct "
+    "there, and tell words apart. Use --task clean."
+}
 
 
 def table_name(lang: str, task: str) -> str:
@@ -55,6 +59,8 @@ def languages_by_task() -> dict[str, list[str]]:
 
 def find(lang: str | None, task: str) -> Path:
     """The table for a language tag, in any case. `lt-LT` and `lt_LT` fall back to `lt`."""
+    if (lang, task) in _REFUSED:
+        raise SettingError(_REFUSED[str(lang), task])
     # Looking through the installed packages is slow, so the bundled tables go first.
     known = tables(plugins=False)
     if (lang or ANY_LANGUAGE, task) not in known:
@@ -71,6 +77,13 @@ def find(lang: str | None, task: str) -> Path:
     if codes == [ANY_LANGUAGE]:
         raise unknown("language", lang, languages, f"for {task}")
     raise unknown("task", task, {name for code, name in known if code in codes}, f"for {codes[0]}")
+
+
+def require_language(lang: str) -> None:
+    """For a task that builds on a language's other tasks, where a misspelt code would silently get none."""
+    if _codes(lang, tables(plugins=False)) == [ANY_LANGUAGE] != [lang] and _codes(lang, tables()) == [ANY_LANGUAGE]:
+        error = unknown("language", lang, {code for code, _ in tables()} - {ANY_LANGUAGE})
+        raise SettingError(f"{error} For any other, name none.")
 
 
 def has(lang: str | None, task: str) -> bool:

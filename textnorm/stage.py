@@ -60,6 +60,11 @@ class TextStage(Stage):
         return retimed(self.analyze, words, separator)
 
     @property
+    def _idempotent_as(self) -> object:
+        """If it is sure to leave its own output alone: a key, which the stages that do the same work share."""
+        return None
+
+    @property
     def _parts(self) -> Sequence["TextStage"]:
         """The stages that do its work, in order."""
         return (self,)

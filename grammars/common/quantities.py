@@ -3,7 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from textnorm.fst.build import Context, Fst, Rule, cross, delete, insert, mapping, maybe, one_of, repeat, seq, without
+from textnorm.fst.build import (
+    DIGIT,
+    Context,
+    Fst,
+    Rule,
+    cross,
+    delete,
+    insert,
+    mapping,
+    maybe,
+    one_of,
+    repeat,
+    seq,
+    without,
+)
 
 from .digits import NONZERO, two_digits
 from .language import Form, Language
@@ -59,7 +73,11 @@ class _Quantities:
 
     def rules(self, form: Form) -> Iterator[Rule]:
         def rule(kind: str, name: str, body: list[Fst], cost: int = USUAL) -> Rule:
-            return Rule(kind, f"{name}.{form.name}", body, before=form.before, after=form.after, cost=cost)
+            # A sum that ends in its number may touch a letter. Nothing may end inside a number.
+            is_open = name in ("sign.one", "sign.many") and form is self._language.forms[0]
+            cues = [""] if is_open else form.after.cues
+            after = Context(*cues, unless=one_of(DIGIT, [form.after.unless] if form.after.unless else []))
+            return Rule(kind, f"{name}.{form.name}", body, before=form.before, after=after, cost=cost)
 
         scaled = list(self._counted(form, self._scales, self._named))
         for name, parts in scaled:
@@ -82,8 +100,8 @@ class _Quantities:
         one, many = (f"{space}{_name(currency, column)}" for column in ("one", form.column))
         whole_one = cross("1", form.one[currency.get("gender", "")] + one)
         plain = one_of(whole_one, seq(_NOT_ONE @ language.modest, insert(many)))
-        yield "one", [sign, whole_one], USUAL
-        yield "many", [sign, self._several, insert(many)], USUAL
+        yield "sign.one", [sign, whole_one], USUAL
+        yield "sign.many", [sign, self._several, insert(many)], USUAL
         yield "range", [sign, plain, language.to, sign, plain], USUAL
         yield "range", [sign, self._first, language.to, language.modest, insert(many)], USUAL
         for name, parts in self._counted(form, self._scales, self._scale_of_sum):

@@ -33,18 +33,18 @@ def inverse_of(language: Language, whole: Fst, digit: Fst) -> Inverse:
     gap = " " if language.space else maybe(" ")
     places = seq(cross(seq(gap, tables.word("point").lower(), gap), language.point), join(digit, delete(gap)))
     large = [name for value, name in tables.names("cardinal").items() if value >= 100]
-    scales = lower(large, *map(_spoken, tables.rows("scales")))
+    scales = lower(large, *map(spoken_names, tables.rows("scales")))
     words = one_of(lower(tables.names("cardinal").values()), scales)
     one = sorted({word for form in language.forms for word in form.one.values()})
     minus = lower(tables.listed("words", "minus"))
     return Inverse(language.alphabet, whole, places.optimize(), minus, words, scales, one=one, gap=gap)
 
 
-def _spoken(row: Row) -> list[str]:
+def spoken_names(row: Row) -> list[str]:
     return [row[column] for column in ("one", "many", "dative") if row.get(column)]
 
 
-def _either_spelling(name: str) -> set[str]:
+def either_spelling(name: str) -> set[str]:
     """Speech recognizers split prefixes off, and use either spelling."""
     split = {name.lower().replace(prefix, f"{prefix} ") for prefix in _PREFIXES} | {name.lower()}
     pairs = [("meter", "metre"), ("liter", "litre"), ("percent", "per cent")]
@@ -56,13 +56,13 @@ _PREFIXES = ["kilo", "mega", "giga", "tera", "milli", "micro", "centi", "quadrat
 
 def unit_words(language: Language) -> Fst:
     rows = [*language.tables.rows("units"), *language.tables.rows("currencies")]
-    return lower(*(_spoken(row) for row in rows if "unwritten" not in row["use"]))
+    return lower(*(spoken_names(row) for row in rows if "unwritten" not in row["use"]))
 
 
 def rules(language: Language, inverse: Inverse, digit: Fst, *, sign_first: bool, tight: str = "%‰°") -> Iterator[Rule]:
     """`tight` are the signs that follow a number with no space."""
     tables = language.tables
-    kept = {name.lower(): name for row in tables.rows("scales") if int(row["zeros"]) >= 6 for name in _spoken(row)}
+    kept = {name.lower(): name for row in tables.rows("scales") if int(row["zeros"]) >= 6 for name in spoken_names(row)}
     scaled = inverse.scaled(kept, bool(language.space))
     yield from inverse.numbers(kept, round_numbers=bool(language.space))
     yield inverse.digit_string(digit)
@@ -78,7 +78,9 @@ def rules(language: Language, inverse: Inverse, digit: Fst, *, sign_first: bool,
     units = [row for row in tables.rows("units") if is_abbreviated(row)]
     for kind in "percent", "measure":
         rows = [row for row in units if ("percent" in row["use"]) == (kind == "percent")]
-        if names := {each: written(row) for row in rows for name in _spoken(row) for each in _either_spelling(name)}:
+        if names := {
+            each: written(row) for row in rows for name in spoken_names(row) for each in either_spelling(name)
+        }:
             yield from inverse.units(kind, names, scaled)
     # five to ten kilometers
     to = seq(lower([tables.word("to")]), inverse.gap, repeat(seq(inverse.words, inverse.gap)))
@@ -87,7 +89,7 @@ def rules(language: Language, inverse: Inverse, digit: Fst, *, sign_first: bool,
 
     link = one_of(inverse.gap, seq(inverse.gap, lower(tables.listed("words", "and") or [""]), maybe(" ")))
     currencies = tables.rows("currencies")
-    signs = {name.lower(): written(row) for row in currencies if is_abbreviated(row) for name in _spoken(row)}
+    signs = {name.lower(): written(row) for row in currencies if is_abbreviated(row) for name in spoken_names(row)}
     if sign_first:
         name = seq(
             delete(" "), mapping((name, sign.lstrip() + " " * sign[-1].isalpha()) for name, sign in signs.items())
@@ -104,7 +106,12 @@ def rules(language: Language, inverse: Inverse, digit: Fst, *, sign_first: bool,
             sign = forms_in(row["written"])[0] if language.space else row["one"]
             coins = lower([row["coin"], row["coins"] or row["coin"]])
             yield inverse.sums(
-                sign if sign_first else f" {sign}", lower(_spoken(row)), coins, language.point, link, first=sign_first
+                sign if sign_first else f" {sign}",
+                lower(spoken_names(row)),
+                coins,
+                language.point,
+                link,
+                first=sign_first,
             )
 
 

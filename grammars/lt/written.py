@@ -42,19 +42,19 @@ from .writing import ALPHABET, table
 _SCALES = {int(row["zeros"]): row for row in table("scales")}
 
 
-def _forms(template: str) -> set[str]:
+def forms(template: str) -> set[str]:
     return {Phrase(template).inflected(case, plural).lower() for case in CASES for plural in (False, True)}
 
 
 def _noun(lemma: str) -> Fst:
-    return lower(_forms(f"{{{lemma}}}"))
+    return lower(forms(f"{{{lemma}}}"))
 
 
 def _cardinals() -> Fst:
     """Each word may stand in any case, since speakers often inflect only the last."""
     tables = [cardinal_words(*form) for form in product(CASES, Gender, (False, True))]
     final = one_of(
-        last_two({value: forms[-pick] for value, forms in each.items()}) for each in tables for pick in (0, 1)
+        last_two({value: names[-pick] for value, names in each.items()}) for each in tables for pick in (0, 1)
     )
     one = lower(each[1][0] for each in tables)
     leading = one_of(*map(hundreds, CASES), cross("1", seq(" ", one, " ", _noun("šimtas"))))
@@ -88,32 +88,32 @@ def grammar() -> Grammar:
     return inverse.grammar("Lithuanian", [*_quantities(inverse), *_ordinal_rules(inverse)], "cp1257")
 
 
-def _symbol(unit: Unit) -> str:
+def symbol(unit: Unit) -> str:
     symbol = (unit.signs or unit.written)[0]
     return symbol if symbol == "°" else f" {symbol}"
 
 
-def _is_symbol(unit: Unit) -> bool:
+def is_symbol(unit: Unit) -> bool:
     """Ordinary nouns stay words, though they have abbreviations such as žm."""
-    return unit.group != "time" and not _symbol(unit).endswith(".")
+    return unit.group != "time" and not symbol(unit).endswith(".")
 
 
 def _quantities(inverse: Inverse) -> Iterator[Rule]:
     large = [row for row in _SCALES.values() if row["abbreviations"]]
-    short = {form: row["abbreviations"].split()[0] for row in large for form in _forms(f"{{{row['noun']}}}")}
+    short = {form: row["abbreviations"].split()[0] for row in large for form in forms(f"{{{row['noun']}}}")}
     yield from inverse.numbers({}, round_numbers=False)
     scaled = inverse.scaled(short, round_numbers=False)
     yield inverse.rule("cardinal", "scale", inverse.sign, scaled, stop(), after=END)
     yield inverse.digit_string(heard(SPELLED_DIGIT))
     for kind in "money", "percent", "measure":
-        units = [unit for unit in reversed(UNITS) if unit.kind == kind and _is_symbol(unit)]
-        names = {form: _symbol(unit) for unit in units for form in _forms(unit.phrase.template)}
+        units = [unit for unit in reversed(UNITS) if unit.kind == kind and is_symbol(unit)]
+        names = {form: symbol(unit) for unit in units for form in forms(unit.phrase.template)}
         yield from inverse.units(kind, names, scaled)
     yield inverse.before_words("measure", one_of(map(_noun, ("valanda", "minutė", "sekundė"))))
     for row in table("coins"):
         unit = next(unit for unit in UNITS if unit.phrase.template == row["currency"])
-        names, coins = lower(_forms(row["currency"])), lower(_forms(row["coin"]))
-        yield inverse.sums(_symbol(unit), names, coins, ",", one_of(" ", " ir "), first=False)
+        names, coins = lower(forms(row["currency"])), lower(forms(row["coin"]))
+        yield inverse.sums(symbol(unit), names, coins, ",", one_of(" ", " ir "), first=False)
 
 
 def _ordinal_rules(inverse: Inverse) -> Iterator[Rule]:

@@ -17,6 +17,7 @@ from textnorm.cli.explain import explain
 from textnorm.cli.languages import languages
 from textnorm.cli.normalize import normalize
 from textnorm.cli.pipelines import fit, run
+from textnorm.cli.scripts import check, graphemes
 from textnorm.errors import SettingError, TextnormError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,6 +26,8 @@ app.command()(fit)
 app.command()(run)
 app.command()(evaluate)
 app.command()(explain)
+app.command()(check)
+app.command()(graphemes)
 app.command()(languages)
 app.command("compile")(compile_grammars)
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from textnorm.errors import InputError, SettingError, unknown
 from textnorm.evaluation.corpus import Corpus, Item, Level, as_bollmann, merge_repeats
 from textnorm.evaluation.table_readers import has_phrase_header, read_pairs, read_phrases
-from textnorm.io.encodings import checked_encoding, legacy_remedy
-from textnorm.io.lines import read_blocks, split_lines
+from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
 
 _TARGET_SUFFIXES = {".src": (".trg", ".tgt", ".ref"), ".source": (".target",)}
@@ -25,11 +24,6 @@ _LEVELS: dict[str, Level] = {
     "phrases": "phrases",
 }
 FORMATS = tuple(_LEVELS)
-
-
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    blocks = read_blocks(path, encoding and checked_encoding(encoding), remedy=legacy_remedy("cp1252"))
-    return split_lines(block.checked() for block in blocks)
 
 
 def read_corpus(

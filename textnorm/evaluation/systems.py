@@ -14,7 +14,8 @@ import polars as pl
 from textnorm.edits import Analysis
 from textnorm.errors import InputError, SettingError
 from textnorm.evaluation.corpus import Corpus
-from textnorm.evaluation.readers import google_reading, read_lines
+from textnorm.evaluation.readers import google_reading
+from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
 from textnorm.pipeline.pipeline import Pipeline
 from textnorm.stage import TextStage

@@ -159,3 +159,10 @@ def _transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
             yield decoder.decode(chunk[: max(len(chunk) - len(error.object) + error.start, 0)]).encode()
             raise
     yield decoder.decode(b"", final=True).encode()
+
+
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    blocks = read_blocks(
+        path, encoding and encodings.checked_encoding(encoding), remedy=encodings.legacy_remedy("cp1252")
+    )
+    return split_lines(block.checked() for block in blocks)

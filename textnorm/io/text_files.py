@@ -14,6 +14,7 @@ from textnorm.io.parallel import map_in_order
 from textnorm.stage import TextStage
 from textnorm.summary import Summary
 
+_LINES_AT_ONCE = 1024
 # Legal inside a JSON string, but taken for line breaks by some readers of JSON Lines.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -48,18 +49,24 @@ def normalize_text_files(
     if not as_json:
         yield from map_in_order(normalized, blocks, threads)
         return
-    for line in split_lines(block.checked() for block in blocks):
-        analysis = stage.analyze(line)
-        summary = Summary(1, int(bool(analysis.edits)), edits=Counter(edit.kind for edit in analysis.edits))
-        yield len(line.encode()) + 1, json_line(analysis).encode(), summary
+    for block in blocks:
+        lines = list(split_lines([block.checked()]))
+        for start in range(0, len(lines), _LINES_AT_ONCE):
+            for analysis in stage._analyze_all(lines[start : start + _LINES_AT_ONCE]):
+                summary = Summary(1, int(bool(analysis.edits)), edits=Counter(edit.kind for edit in analysis.edits))
+                yield len(analysis.source.encode()) + 1, json_line(analysis).encode(), summary
 
 
 def json_line(analysis: Analysis, candidates: Sequence[Candidates] | None = None) -> str:
     record = analysis.to_dict()
     for edit, span in zip(record["edits"], candidates or (), strict=False):
         edit["readings"] = [reading._asdict() for reading in span.readings]
-    line = json.dumps(record, ensure_ascii=False)
-    return (line if line.isprintable() else line.translate(_LINE_SEPARATORS)) + "\n"
+    return json_text(record) + "\n"
+
+
+def json_text(value: object) -> str:
+    line = json.dumps(value, ensure_ascii=False)
+    return line if line.isprintable() else line.translate(_LINE_SEPARATORS)
 
 
 def _blocks(paths: Sequence[Path], encoding: str | None, remedy: str) -> Iterator[Block]:

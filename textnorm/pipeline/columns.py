@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
+from textnorm.chain import Chain
 from textnorm.edits import Edit
 from textnorm.errors import InputError
 from textnorm.fst.arrow import edits_of_series, lists, normalize_series
@@ -15,6 +17,14 @@ from textnorm.stage import TextStage
 EDITS = pl.List(
     pl.Struct({name: pl.Int64 if kind is int else pl.String for name, kind in Edit.__annotations__.items()})
 )
+
+
+@dataclass(frozen=True)
+class _Texts:
+    """Texts on their way through a chain, which can tell by the count of edits whether they changed."""
+
+    series: pl.Series = field(compare=False)
+    edits: int
 
 
 def text_type(dtype: pl.DataType, column: str) -> pl.DataType:
@@ -32,15 +42,18 @@ def normalize_column(stage: TextStage, column: pl.Series) -> tuple[pl.Series, Co
     """The normalized column, and its edits by class."""
     by_class: Counter[str] = Counter()
 
+    def apply(part: TextStage, given: list[_Texts]) -> list[_Texts]:
+        series = given[0].series
+        if isinstance(part, GrammarStage):
+            series, counts = normalize_series(part, series)
+        else:
+            results, counts = part._normalize_all(series.drop_nulls().to_list())
+            series = pl.Series(_with_nulls(results, series), dtype=pl.String)
+        by_class.update(counts)
+        return [_Texts(series, given[0].edits + counts.total())]
+
     def normalized(texts: pl.Series) -> pl.Series:
-        for part in stage._parts:
-            if isinstance(part, GrammarStage):
-                texts, counts = normalize_series(part, texts)
-            else:
-                results, counts = part._normalize_all(texts.drop_nulls().to_list())
-                texts = pl.Series(_with_nulls(results, texts), dtype=pl.String)
-            by_class.update(counts)
-        return texts
+        return Chain([stage], {})._through([_Texts(texts, 0)], apply)[0].series
 
     return _on_texts(normalized, column).cast(text_type(column.dtype, column.name)), by_class
 
@@ -55,6 +68,21 @@ def edits_of_column(stage: TextStage, column: pl.Series) -> pl.Series:
 
     text_type(column.dtype, column.name)
     return _on_texts(edits, column)
+
+
+def graphemes_of_column(column: pl.Series) -> pl.Series:
+    from textnorm.text.syllables import Grapheme, graphemes
+
+    def split(texts: pl.Series) -> pl.Series:
+        rows = [None if text is None else graphemes(text) for text in texts]
+        flat = [grapheme for row in rows for grapheme in row or ()]
+        parts = {
+            name: pl.Series([each[n] for each in flat], dtype=pl.String) for n, name in enumerate(Grapheme._fields)
+        }
+        lengths = pl.Series([None if row is None else len(row) for row in rows], dtype=pl.Int64)
+        return lists(pl.DataFrame(parts).to_struct(), lengths)
+
+    return _on_texts(split, column)
 
 
 def _with_nulls(values: list[Any], like: pl.Series) -> list[Any]:

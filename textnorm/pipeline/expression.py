@@ -7,7 +7,7 @@ import polars as pl
 
 from textnorm.api import load
 from textnorm.errors import InputError, SettingError
-from textnorm.pipeline.columns import edits_of_column, normalize_column, text_type
+from textnorm.pipeline.columns import edits_of_column, graphemes_of_column, normalize_column, text_type
 from textnorm.stage import TextStage
 
 
@@ -26,6 +26,10 @@ class Namespace:
         """Each text's edits, as a list of structs with the fields of `Edit`."""
         stage = _stage(lang, settings)
         return self._mapped(lambda column: edits_of_column(stage, column))
+
+    def graphemes(self) -> pl.Expr:
+        """Each text's written syllables, as a list of structs with the fields of `Grapheme`."""
+        return self._mapped(graphemes_of_column)
 
     def _mapped(self, function: Callable[[pl.Series], pl.Series]) -> pl.Expr:
         """Polars learns the result's type from a trial call, and hides an error there. So the check comes apart."""

@@ -2,18 +2,15 @@
 
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any
 
-from textnorm.edits import Analysis
 from textnorm.errors import MissingExtraError
-from textnorm.stage import TextStage, checked_text
-from textnorm.text import Surroundings
+from textnorm.text.step import BuiltInStep, Replacement
 
 _MARK = "ๆ"
 _MARKS = re.compile("ๆ(?:[ \u00a0]{0,2}ๆ)*")
-_LETTERS_AT_END = re.compile("([ก-ฮะ-ฺเ-ๅ็-๎]+)[ \u00a0]{0,2}$")
+_LETTERS_AT_END = re.compile("([ก-ฮะ-ฺเ-ๅ็-๎]+)[ \u00a0]{0,2}\\Z")
 _WINDOW = 60  # characters before a mark: several words, and so enough to segment
 # The segmenter keeps a noun and its adjective together, and only the adjective repeats. Model-written.
 _QUALITIES = """
@@ -23,33 +20,15 @@ _QUALITIES = """
 """.split()
 
 
-def step(settings: Mapping[str, Any], surroundings: Surroundings) -> TextStage:
-    return Repetition(surroundings.shielded)
+class Repetition(BuiltInStep):
+    kind = "repetition"
 
-
-class Repetition(TextStage):
-    def __init__(self, shielded: Sequence[str] = ()) -> None:
-        self._shielded = [text for text in shielded if _MARK in text]
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {"shielded": list(self._shielded)}
-
-    def analyze(self, text: str) -> Analysis:
-        if _MARK not in checked_text(text):
-            return Analysis(text, text)
-        return Analysis.from_replacements(text, self._replacements(text))
-
-    def _replacements(self, text: str) -> Iterator[tuple[int, int, str, str, str]]:
+    def _replacements(self, text: str) -> Iterator[Replacement]:
         for marks in _MARKS.finditer(text):
             start, end = marks.span()
             letters = _LETTERS_AT_END.search(text, max(start - _WINDOW, 0), start)
-            is_shielded = any(
-                each in text[max(start - len(each) + 1, 0) : start + len(each)] for each in self._shielded
-            )
-            if letters and not is_shielded and (segment := _segmenter()):
-                repeats = f" {_last_word(letters[1], segment)}" * marks[0].count(_MARK)
-                yield letters.end(1), end, repeats, "repetition", "mai-yamok"
+            if letters and (segment := _segmenter()):
+                yield letters.end(1), end, f" {_last_word(letters[1], segment)}" * marks[0].count(_MARK), "mai-yamok"
 
 
 def _last_word(letters: str, segment: Callable[[str], list[str]]) -> str:

@@ -1,0 +1,9 @@
+"""The scoring form of any language, with whichever of its other tasks it has."""
+
+from textnorm.fst.build import Grammar
+
+from ..common import scoring
+
+
+def grammar() -> Grammar:
+    return scoring.grammar("any language")

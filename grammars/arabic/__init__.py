@@ -1,0 +1,1 @@
+"""The script task for languages in Arabic letters. This is no language of its own."""

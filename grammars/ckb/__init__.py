@@ -1,0 +1,1 @@
+"""Sorani Kurdish."""

@@ -1,0 +1,1 @@
+"""The script task for the Brahmic scripts. This is no language of its own."""
