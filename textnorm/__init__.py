@@ -15,10 +15,12 @@ from textnorm.timing import TimedWord
 if TYPE_CHECKING:
     from textnorm.evaluation.evaluate import evaluate
     from textnorm.evaluation.result import Evaluation
+    from textnorm.learned.noise import add_noise
     from textnorm.pipeline.function import Function
     from textnorm.pipeline.pipeline import Pipeline
     from textnorm.pipeline.step import Step
     from textnorm.text.syllables import Grapheme, graphemes
+    from textnorm.training.train import train
 
 __version__ = "0.1.0"
 
@@ -39,11 +41,13 @@ __all__ = [
     "TextStage",
     "TextnormError",
     "TimedWord",
+    "add_noise",
     "evaluate",
     "faults",
     "graphemes",
     "load",
     "normalize",
+    "train",
 ]
 
 # These import large libraries. Polars alone would double the command's start-up time.
@@ -53,6 +57,8 @@ _ON_DEMAND = {
     "Function": "pipeline.function",
     "Grapheme": "text.syllables",
     "graphemes": "text.syllables",
+    "add_noise": "learned.noise",
+    "train": "training.train",
     "Pipeline": "pipeline.pipeline",
     "Step": "pipeline.step",
 }

@@ -1,8 +1,8 @@
 """The two functions that most users need."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +26,8 @@ def load(
     lexicon: str | os.PathLike[str] | Mapping[str, str] | None = None,
     options: Mapping[str, str | int] | None = None,
     grammar: str | os.PathLike[str] | None = None,
+    model: str | os.PathLike[str] | None = None,
+    vocabulary: str | os.PathLike[str] | None = None,
 ) -> TextStage:
     """A stage that normalizes text: call it, or use its `batch` and `analyze`.
 
@@ -38,7 +40,19 @@ def load(
             An entry with an empty replacement is left untouched.
         options: Choices that the grammar offers, such as {"ordinals": "pronominal"}.
         grammar: A table from `textnorm compile`, in place of `lang` and `task`.
+        model: A trained model, in place of `lang` and `task`: a folder, a bundled model's name or a hub id.
+        vocabulary: For the task "terms": a table of ids and names, or an OBO file.
     """
+    entries = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else dict(lexicon or {})
+    choices = {name: str(value) for name, value in (options or {}).items()}
+    if grammar is None and model is None:
+        model = catalog.default_model(lang, task)
+    if model is not None:
+        if grammar is not None or classes is not None or skip:
+            raise SettingError(
+                "a model has one class of edit, and is no grammar. Leave out --grammar, --classes and --skip."
+            )
+        return _model_stage(model, entries, choices)
     if grammar is not None and lang is not None:
         raise SettingError("give a language or a compiled grammar, not both")
     if grammar is not None:
@@ -54,8 +68,6 @@ def load(
     for name in [*(chosen or ()), *skipped]:
         if name not in known:
             raise unknown("class", name, known)
-    entries = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else lexicon or {}
-    choices = {name: str(value) for name, value in (options or {}).items()}
     stage = GrammarStage(table, origin, classes=chosen, skip=skipped, lexicon=entries, options=choices)
     in_force = {name: values[0] for name, values in table.options.items()} | choices
 
@@ -70,6 +82,26 @@ def load(
     stages = [*first, stage, *then]
     again = any(settings.get("again") for settings in table.then.values()) and not any(entries.values())
     return Chain(stages, stage.settings, again=again) if len(stages) > 1 else stage
+
+
+def _model_stage(model: str | os.PathLike[str], entries: dict[str, str], options: dict[str, str]) -> TextStage:
+    from textnorm.learned.loading import open_model
+    from textnorm.learned.stage import LearnedStage
+
+    is_local = Path(model).exists() or isinstance(model, os.PathLike)
+    name = str(Path(model).absolute()) if is_local else str(model)
+    settings: dict[str, Any] = {"model": name} | {
+        key: value for key, value in (("lexicon", entries), ("options", options)) if value
+    }
+    shielded = [replacement or written for written, replacement in entries.items()]
+    rebuild = partial(_model_stage, name, entries, options)
+    opened, kind = open_model(name, options, load)
+    stage = LearnedStage(opened, kind, settings, shielded, partial(_last_part, rebuild))
+    return Chain([load(task="clean", classes=[], lexicon=entries), stage], settings) if entries else stage
+
+
+def _last_part(build: Callable[[], TextStage]) -> TextStage:
+    return build()._parts[-1]
 
 
 def _step(name: str, settings: Mapping[str, Any], lang: str | None, surroundings: Surroundings) -> list[TextStage]:

@@ -9,6 +9,7 @@ DEFAULT_TASK = "spoken"
 GRAMMAR_TASKS = (
     "spoken", "written", "clean", "script", "homophones", "scoring", "historical", "lexical", "variants",
 )  # fmt: skip
+MODEL_TASKS = ("orthography",)
 ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with none of its own
 TABLE_SUFFIX = ".tnfst"
 PLUGIN_GROUP = "textnorm.languages"
@@ -50,6 +51,26 @@ def _plugin_folders() -> Iterator[Path]:
         yield from map(Path, spec.submodule_search_locations)
 
 
+def models() -> dict[str, Path]:
+    """The bundled models, each named LANGUAGE-TASK. In a clone they stand beside the package."""
+    package = Path(__file__).parent
+    folder = package / "models" if (package / "models").is_dir() else package.parent / "models"
+    return {path.parent.name: path.parent for path in sorted(folder.glob("*/model.toml"))}
+
+
+def default_model(lang: str | None, task: str) -> str | None:
+    """The bundled model for a task that no grammar does."""
+    if task not in MODEL_TASKS:
+        return None
+    name = f"{str(lang).lower().replace('_', '-').partition('-')[0]}-{task}"
+    if name not in models():
+        known = ", ".join(each.partition("-")[0] for each in models() if each.endswith(task))
+        raise SettingError(
+            f"{task} is bundled for --lang {known}. For another language, make a model with 'textnorm train'."
+        )
+    return name
+
+
 def languages_by_task() -> dict[str, list[str]]:
     by_task: dict[str, list[str]] = {}
     for lang, task in tables():
@@ -71,7 +92,7 @@ def find(lang: str | None, task: str) -> Path:
             return known[code, task]
     languages = sorted({code for code, name in known if name == task})
     if not languages and codes == [ANY_LANGUAGE]:
-        raise unknown("task", task, {name for _, name in known})
+        raise unknown("task", task, {*(name for _, name in known), *MODEL_TASKS, "terms"})
     if not lang:
         raise SettingError(f"name a language, with --lang or lang=. Known for {task}: {', '.join(languages)}.")
     if codes == [ANY_LANGUAGE]:

@@ -20,6 +20,7 @@ class Chain(TextStage):
 
     def __init__(self, stages: Sequence[TextStage], settings: Mapping[str, Any], *, again: bool = False) -> None:
         self._stages, self._settings, self._again = tuple(stages), dict(settings), again
+        self.gpus = max(each.gpus for each in stages)
         self._legacy_encoding = next(filter(None, (each._legacy_encoding for each in stages)), "")
 
     @property

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+FALLBACK = "fallback"  # counted beside the edits: a model's output was unusable, and the input stayed
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -22,12 +24,14 @@ class Summary:
         parts = [_counted(self.rows, "row"), f"{self.changed:,} changed"]
         if self.rejected:
             parts.append(f"{self.rejected:,} rejected (see the .rejects.jsonl beside the output)")
+        if self.edits[FALLBACK]:
+            parts.append(f"{_counted(self.edits[FALLBACK], 'unusable output')} of the model left out")
         if self.files > 1 or self.skipped:
             parts.append(
                 f"in {_counted(self.files, 'file')}" + (f", {self.skipped:,} finished before" if self.skipped else "")
             )
         by_class = sorted(self.edits.items(), key=lambda item: (-item[1], item[0]))
-        edits = ", ".join(f"{kind} {count:,}" for kind, count in by_class)
+        edits = ", ".join(f"{kind} {count:,}" for kind, count in by_class if kind != FALLBACK)
         return ", ".join(parts) + (f"\nedits: {edits}" if edits else "")
 
 

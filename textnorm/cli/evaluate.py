@@ -28,6 +28,8 @@ def evaluate(
     lexicon: flags.LexiconFile = None,
     option: flags.Options = None,
     grammar: flags.GrammarFile = None,
+    model: flags.Model = None,
+    vocabulary: flags.Vocabulary = None,
     pipeline: Annotated[Path | None, typer.Option(metavar="PATH", help="Score this pipeline.")] = None,
     allow_code: flags.AllowCode = False,
     predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Score another system's outputs.")] = None,
@@ -46,14 +48,11 @@ def evaluate(
         str | None, typer.Option(metavar="TASK", help="Apply this task to both sides first.")
     ] = None,
     bleu: Annotated[bool, typer.Option("--bleu", help="Also BLEU and chrF.")] = False,
-    format: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="pairs, google, nemo, manifest, norm, words, parallel or phrases."),
-    ] = None,
-    target: Annotated[Path | None, typer.Option(metavar="FILE", help="The answers, line for line.")] = None,
-    columns: Annotated[str | None, typer.Option(metavar="INPUT,ANSWER[,CLASS]", help="A table's columns.")] = None,
-    reverse: Annotated[bool, typer.Option("--reverse", help="Swap inputs and answers.")] = False,
-    preprocess: Annotated[str | None, typer.Option(metavar="bollmann", help="For historical word pairs.")] = None,
+    format: flags.CorpusFormat = None,
+    target: flags.Target = None,
+    columns: flags.CorpusColumns = None,
+    reverse: flags.Reverse = False,
+    preprocess: flags.Preprocess = None,
     encoding: flags.Encoding = None,
     json: Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")] = False,
     report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML page.")] = None,
@@ -66,9 +65,9 @@ def evaluate(
     from textnorm.pipeline.pipeline import Pipeline
 
     thresholds = [_threshold(each) for each in fail_under or ()]
-    if sum(map(bool, (grammar, pipeline, predictions, lookup))) > 1:
+    if sum(map(bool, (grammar, model, pipeline, predictions, lookup))) > 1:
         raise SettingError(
-            "score one of --grammar, --pipeline, --predictions and --lookup. To compare two, use --against."
+            "score one of --grammar, --model, --pipeline, --predictions and --lookup. To compare two, use --against."
         )
     inputs = {path.resolve() for path in (corpus, train, target, predictions, Path(against or corpus)) if path}
     if report is not None and report.resolve() in inputs:
@@ -78,7 +77,7 @@ def evaluate(
         system = Pipeline.load(pipeline, allow_code=allow_code)
     result = score(
         corpus,
-        system or flags.load_stage(lang, task, classes, skip, lexicon, option, grammar),
+        system or flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary),
         against=against,
         train=train,
         ignore=ignore or (),

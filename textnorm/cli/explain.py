@@ -23,11 +23,13 @@ def explain(
     lexicon: flags.LexiconFile = None,
     option: flags.Options = None,
     grammar: flags.GrammarFile = None,
+    model: flags.Model = None,
+    vocabulary: flags.Vocabulary = None,
     candidates: Annotated[bool, typer.Option("--candidates", help="Show every reading, with its cost.")] = False,
     json: flags.Json = False,
 ) -> None:
     """Show each edit, with its class and its rule."""
-    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar)
+    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
     for line in [" ".join(text)] if text else _typed_lines():
         analysis = stage.analyze(line)
         spans = stage.candidates(line) if candidates else []

@@ -26,3 +26,9 @@ def languages(
                 for name, values in table.options.items():
                     rows.append(("", f"option {name}: {listing(values)} (by default {values[0]})"))
         print_columns(rows, "  ")
+    for task in catalog.MODEL_TASKS:
+        print(task)
+        print_columns(
+            [(name.partition("-")[0], "a bundled model") for name in catalog.models() if name.endswith(task)], "  "
+        )
+    print(f"terms\n  any  with your --vocabulary\nbundled models, for --model: {', '.join(catalog.models())}")

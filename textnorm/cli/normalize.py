@@ -42,6 +42,8 @@ def normalize(
     lexicon: flags.LexiconFile = None,
     option: flags.Options = None,
     grammar: flags.GrammarFile = None,
+    model: flags.Model = None,
+    vocabulary: flags.Vocabulary = None,
     json: flags.Json = False,
     format: flags.Format = None,
     encoding: flags.Encoding = None,
@@ -54,7 +56,7 @@ def normalize(
     quiet: flags.Quiet = False,
 ) -> None:
     """Normalize text line for line, or the columns of tables."""
-    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar)
+    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
     patterns = inputs or ["-"]
     if not column:
         paths = expand(patterns, leave_out=Path(output) if names_folder(output) else None)

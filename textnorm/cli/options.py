@@ -26,6 +26,26 @@ Options = Annotated[
 GrammarFile = Annotated[
     Path | None, typer.Option("--grammar", metavar="FILE", help="A table from 'textnorm compile', in place of --lang.")
 ]
+Model = Annotated[
+    str | None,
+    typer.Option("--model", "-m", metavar="NAME", help="A trained model: a folder, a bundled one or a hub id."),
+]
+Vocabulary = Annotated[
+    Path | None,
+    typer.Option("--vocabulary", metavar="FILE", help="For --task terms: a table of ids and names, or OBO."),
+]
+Inputs = Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="With none, or -, standard input.")]
+Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same result.")]
+CorpusFormat = Annotated[
+    str | None,
+    typer.Option("--format", metavar="NAME", help="pairs, google, nemo, manifest, norm, words, parallel or phrases."),
+]
+Target = Annotated[Path | None, typer.Option("--target", metavar="FILE", help="The answers, line for line.")]
+CorpusColumns = Annotated[
+    str | None, typer.Option("--columns", metavar="INPUT,ANSWER[,CLASS]", help="A table's columns.")
+]
+Reverse = Annotated[bool, typer.Option("--reverse", help="Swap inputs and answers.")]
+Preprocess = Annotated[str | None, typer.Option("--preprocess", metavar="bollmann", help="For historical word pairs.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines: each line's source, text and edits.")]
 
 Output = Annotated[
@@ -63,6 +83,8 @@ def load_stage(
     lexicon: Path | None,
     options: list[str] | None,
     grammar: Path | None,
+    model: str | None,
+    vocabulary: Path | None,
 ) -> TextStage:
     chosen = {}
     for option in options or ():
@@ -70,4 +92,14 @@ def load_stage(
         if not equals:
             raise SettingError(f"--option {option} has no value. Write it as --option NAME=VALUE.")
         chosen[name.strip()] = value.strip()
-    return load(lang, task, classes=classes, skip=skip, lexicon=lexicon, options=chosen, grammar=grammar)
+    return load(
+        lang,
+        task,
+        classes=classes,
+        skip=skip,
+        lexicon=lexicon,
+        options=chosen,
+        grammar=grammar,
+        model=model,
+        vocabulary=vocabulary,
+    )

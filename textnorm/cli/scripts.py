@@ -13,7 +13,6 @@ from textnorm.io.lines import read_lines
 from textnorm.io.paths import expand
 from textnorm.io.text_files import json_text
 
-Inputs = Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="With none, or -, standard input.")]
 _FAULTS_FOUND = 3
 
 
@@ -24,7 +23,7 @@ def _lines(inputs: list[str] | None, encoding: str | None) -> Iterator[tuple[Pat
 
 def check(
     lang: Annotated[str, typer.Option("--lang", "-l", metavar="CODE", help="The language, such as hi.")],
-    inputs: Inputs = None,
+    inputs: flags.Inputs = None,
     json: Annotated[bool, typer.Option("--json", help="Write JSON Lines: one object for each fault.")] = False,
     encoding: flags.Encoding = None,
 ) -> None:
@@ -41,7 +40,7 @@ def check(
 
 
 def graphemes(
-    inputs: Inputs = None,
+    inputs: flags.Inputs = None,
     separator: Annotated[str, typer.Option(metavar="SIGN", help="What to write between syllables.")] = "|",
     json: Annotated[bool, typer.Option("--json", help="Write each line as a list of roots, signs and marks.")] = False,
     encoding: flags.Encoding = None,

@@ -67,7 +67,8 @@ def evaluate(
 
     def outputs(each: System) -> Outputs:
         if not (isinstance(each, str) and each == "lookup"):
-            return outputs_of(each, read)
+            found = outputs_of(each, read)
+            return found._replace(texts=[text.replace(" ", "÷") for text in found.texts]) if preprocess else found
         if training is None:
             raise SettingError("the lookup learns from a training corpus. Name one with --train.")
         return outputs_of(lookup_of(training), read)

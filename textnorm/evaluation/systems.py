@@ -4,13 +4,13 @@ import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import reduce
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 import polars as pl
 
+from textnorm.chain import Chain
 from textnorm.edits import Analysis
 from textnorm.errors import InputError, SettingError
 from textnorm.evaluation.corpus import Corpus
@@ -38,9 +38,10 @@ def outputs_of(system: System, corpus: Corpus) -> Outputs:
     if isinstance(system, Pipeline):
         return _of_pipeline(system, corpus, sources)
     if isinstance(system, TextStage):
-        name = " ".join(str(system.settings[key]) for key in ("lang", "task") if key in system.settings) or "system"
+        named = (str(system.settings[key]) for key in ("lang", "task", "model") if key in system.settings)
+        name = " ".join(Path(each).name for each in named) or "system"
         return (
-            _by_sentence(name, system.analyze, corpus)
+            _by_sentence(name, system._analyze_all, corpus)
             if corpus.level == "tokens"
             else Outputs(name, system.batch(sources))
         )
@@ -73,21 +74,16 @@ def _of_pipeline(pipeline: Pipeline, corpus: Corpus, sources: list[str]) -> Outp
     stages = [step.stage for step in steps if isinstance(step.stage, TextStage)]
     is_chain = all(later.columns == earlier.into for earlier, later in pairwise(steps))
     if corpus.level == "tokens" and is_chain and len(stages) == len(steps):
-
-        def analyze(text: str) -> Analysis:
-            return reduce(lambda done, stage: done.then(stage.analyze(done.text)), stages, Analysis(text, text))
-
-        return _by_sentence("pipeline", analyze, corpus)
+        return _by_sentence("pipeline", Chain(stages, {})._analyze_all, corpus)
     result = pipeline.transform(pl.DataFrame({pipeline._inputs[0]: sources}))[steps[-1].into[0]]
     return _from_answers("pipeline", result.to_list(), corpus)
 
 
-def _by_sentence(name: str, analyze: Callable[[str], Analysis], corpus: Corpus) -> Outputs:
+def _by_sentence(name: str, analyze: Callable[[Sequence[str]], list[Analysis]], corpus: Corpus) -> Outputs:
     """The system reads each sentence whole. Its output is cut at those spaces between tokens that no edit took."""
     texts, joined = [], []
-    for sentence in corpus.sentences():
-        tokens = [corpus.items[index].source for index in sentence]
-        analysis = analyze(" ".join(tokens))
+    split = [[corpus.items[index].source for index in sentence] for sentence in corpus.sentences()]
+    for sentence, tokens, analysis in zip(corpus.sentences(), split, analyze(list(map(" ".join, split))), strict=True):
         edited = {position for edit in analysis.edits for position in range(edit.start, edit.end)}
         first, start = sentence.start, 0
         for index, next_start in zip(sentence, accumulate(len(token) + 1 for token in tokens), strict=True):

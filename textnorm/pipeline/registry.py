@@ -7,12 +7,13 @@ from textnorm.api import load
 from textnorm.chain import Chain
 from textnorm.errors import SettingError, unknown
 from textnorm.fst.stage import GrammarStage
+from textnorm.learned.stage import LearnedStage
 from textnorm.pipeline.function import Function
 from textnorm.stage import Stage
 
 GROUP = "textnorm.stages"
 _BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
-    "normalize": (load, (GrammarStage, Chain)),
+    "normalize": (load, (GrammarStage, Chain, LearnedStage)),
     "function": (Function, (Function,)),
 }
 

@@ -11,6 +11,7 @@ STEPS = {
     "lookalike": "repairs.Lookalikes",
     "mojibake": "repairs.Mojibake",
     "repetition": "repetition.Repetition",
+    "respelling": "respelling.Respelling",
     "unicode": "forms.UnicodeForm",
 }
 

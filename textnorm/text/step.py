@@ -37,7 +37,7 @@ class BuiltInStep(TextStage):
         """In order. One that changes nothing is dropped."""
 
     def _changes(self, text: str) -> Iterator[Replacement]:
-        shielded = _covered(text, self._shielded) if self._shielded else None
+        shielded = covered(text, self._shielded) if self._shielded else None
         for start, end, new, rule in self._replacements(checked_text(text)):
             if new != text[start:end] and not (shielded and any(shielded[start:end])):
                 yield start, end, new, rule
@@ -69,7 +69,7 @@ class BuiltInStep(TextStage):
         return text.encode() if count else lines, Summary(changed=changed, edits=+Counter({self.kind: count}))
 
 
-def _covered(text: str, entries: Sequence[str]) -> bytearray:
+def covered(text: str, entries: Sequence[str]) -> bytearray:
     """For each character, whether it lies in an entry that stands as a whole word."""
     covered = bytearray(len(text))
     for entry in entries:

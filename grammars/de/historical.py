@@ -1,0 +1,9 @@
+"""Old German in modern spelling."""
+
+from textnorm.fst.build import Grammar
+
+from .. import old_spellings
+
+
+def grammar() -> Grammar:
+    return old_spellings.grammar("German", "de", gain=1.2, capital_nouns=True)

@@ -1,0 +1,9 @@
+"""Old English in modern spelling."""
+
+from textnorm.fst.build import Grammar
+
+from .. import old_spellings
+
+
+def grammar() -> Grammar:
+    return old_spellings.grammar("English", "en", gain=2.0)

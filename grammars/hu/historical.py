@@ -1,0 +1,9 @@
+"""Old Hungarian in modern spelling."""
+
+from textnorm.fst.build import Grammar
+
+from .. import old_spellings
+
+
+def grammar() -> Grammar:
+    return old_spellings.grammar("Hungarian", "hu", gain=1.2)

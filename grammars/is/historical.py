@@ -1,0 +1,9 @@
+"""Old Icelandic in modern spelling."""
+
+from textnorm.fst.build import Grammar
+
+from .. import old_spellings
+
+
+def grammar() -> Grammar:
+    return old_spellings.grammar("Icelandic", "is", gain=0.8)

@@ -1,0 +1,9 @@
+"""Old Slovene in modern spelling."""
+
+from textnorm.fst.build import Grammar
+
+from .. import old_spellings
+
+
+def grammar() -> Grammar:
+    return old_spellings.grammar("Slovene", "sl", gain=0.8)

@@ -1,0 +1,1 @@
+"""Normalizers that are trained on examples. `textnorm.training` makes them."""

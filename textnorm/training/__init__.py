@@ -1,0 +1,1 @@
+"""`textnorm train`."""

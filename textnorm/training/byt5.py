@@ -1,0 +1,188 @@
+"""The methods byt5 and hybrid: from a corpus to the examples of a framing, and from a network to a model."""
+
+import io
+import math
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+from typing import Any
+
+from rapidfuzz.distance import Indel
+
+from textnorm.api import load
+from textnorm.edits import Analysis
+from textnorm.errors import InputError, SettingError
+from textnorm.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Subwords
+from textnorm.learned.byt5.framings import Spans, Words, plain_reading, span_ids, word_ids
+from textnorm.learned.byt5.loading import LENGTHS, SUBFOLDER, SUBWORDS_FILE
+from textnorm.learned.byt5.network import Network
+from textnorm.learned.memory import Sentence
+from textnorm.learned.noise import EstimatedNoise
+from textnorm.learned.ranked import Hybrid, Ranked
+from textnorm.learned.stage import chunks
+from textnorm.learned.words import LONGEST_WORD, Word
+from textnorm.training import fitting, orthography
+from textnorm.training.examples import held_out, modern_words, sentences_of
+from textnorm.training.fitting import Data, Example
+from textnorm.training.job import Job, Trained
+from textnorm.training.wfst import Learner
+
+_OWN_LENGTHS = LENGTHS | {"context": 64, "sentence": 160}  # what a small network can learn
+_DEV_PARTS, _MOST_DEV = 20, 3000
+_MOST_SYNTHETIC = 200_000
+_DOUBTS = (8.0, 4.0, 2.0, 1.0, 0.0)
+_BLENDS = list(product((0.0, 0.1, 0.2, 0.4, 0.8), (0.3, 0.2, 0.1)))
+
+
+def train(job: Job) -> Trained:
+    framing = job.framing or ("span" if job.task == "spoken" else "sentence" if job.mappings else "word")
+    if (framing == "span") != (job.task == "spoken") or (job.method == "hybrid" and framing != "word"):
+        raise SettingError(f"the framing {framing} does not fit this task and method. Leave out --framing.")
+    if job.base and job.subwords:
+        raise SettingError("a base model has its own vocabulary. Leave out --subwords or --base.")
+    length = (LENGTHS if job.base else _OWN_LENGTHS)[framing]
+    sentences, dev = _read(job, framing)
+    coding = _subwords(sentences, job.subwords) if job.subwords else Bytes()
+    learner = Learner(
+        sentences, modern_words(job) if job.pretrain or job.method == "hybrid" else {}, job.learns_case, False
+    )
+    parts = _synthetic(learner, job) if job.pretrain else [], sentences, dev
+    data = Data(*(list(_examples(part, coding, framing, length, job)) for part in parts))
+    if not data.train or not data.dev:
+        raise InputError(f"{job.corpus} has too few examples for a network. Give more, or use --method wfst.")
+    model, steps = fitting.fit(job, data._replace(dev=data.dev[:: len(data.dev) // _MOST_DEV + 1]), coding.size)
+    files: dict[str, Any] = {
+        f"{SUBFOLDER}/{name}": each for name, each in fitting.checkpoint_files(model, halved=not job.base).items()
+    }
+    files |= {SUBWORDS_FILE: coding.model} if isinstance(coding, Subwords) else {}
+    about: dict[str, Any] = {"framing": framing, "length": length, "learns_case": job.learns_case, "steps": steps}
+    if framing == "span":
+        about["doubt"] = _best_doubt(Network(model, coding), length, dev, job)
+    if job.method == "hybrid":
+        ranked = learner.model(job.seed, job.progress)
+        about |= _best_blend(ranked, Words(Network(model, coding), 0, learns_case=job.learns_case), dev)
+        about, files = about | {"in_context": False}, files | ranked.tables()
+    return Trained(about, files)
+
+
+def _read(job: Job, framing: str) -> tuple[list[Sentence], list[Sentence]]:
+    """Train, and a part of it to stop and tune by. Dev stays unseen, so that its scores can be believed."""
+    if job.mappings:
+        lines = orthography.clean_lines(job.corpus, job)
+        pieces = [piece for line in lines for _, piece in chunks(line, _OWN_LENGTHS["sentence"])]
+        cut = len(pieces) // _DEV_PARTS
+        first, second = (
+            [[pair] for pair in orthography.noisy_pairs(part, job)] for part in (pieces[cut:], pieces[:cut])
+        )
+        return list(first), list(second)
+    corpus = job.read(job.corpus)
+    if framing in ("span", "sentence") and corpus.level == "sentences":
+        sentences: list[Sentence] = [[(item.source, item.references[0])] for item in corpus.items]
+    else:
+        sentences = sentences_of(corpus, learns_case=job.learns_case or framing == "sentence")
+    return held_out(sentences, _DEV_PARTS // 2, _DEV_PARTS)
+
+
+def _joined(sentence: Sentence) -> tuple[str, str]:
+    return " ".join(source for source, _ in sentence), " ".join(target for _, target in sentence if target)
+
+
+def _examples(sentences: Sequence[Sentence], coding: Bytes, framing: str, length: int, job: Job) -> Iterator[Example]:
+    if framing == "span":
+        grammar = load(job.lang, job.task)
+        for source, target in map(_joined, sentences):
+            for start, end, reading in _readings(grammar.analyze(source), target):
+                yield span_ids(coding, source, start, end, length), coding.encode(reading)
+    elif framing == "sentence":
+        size = max(length // 12, 1)
+        pieces = (_joined(each[start : start + size]) for each in sentences for start in range(0, len(each), size))
+        yield from ((coding.encode(old), coding.encode(new)) for old, new in pieces if len(old) <= 4 * length)
+    else:
+        counts = Counter(
+            (word_ids(coding, [old for old, _ in each], index, length), coding.encode(target))
+            for each in sentences
+            for index, (source, target) in enumerate(each)
+            if max(len(source), len(target)) <= LONGEST_WORD and any(map(str.isalpha, source))
+        )
+        # Common pairs are repeated a little, so that the usual reading of an ambiguous word wins.
+        yield from (example for example, count in counts.items() for _ in range(1 + int(math.log(count, 3))))
+
+
+def _readings(analysis: Analysis, target: str) -> Iterator[tuple[int, int, str]]:
+    """What the target says for each edit, where the words on both sides of it show that."""
+    words, owners, copied = ["<"], [-1], 0
+    for number, edit in enumerate(analysis.edits):
+        for text, owner in (analysis.text[copied : edit.output_start], -1), (edit.replacement, number):
+            words += plain_reading(text).split()
+            owners += [owner] * (len(words) - len(owners))
+        copied = edit.output_end
+    words += [*plain_reading(analysis.text[copied:]).split(), ">"]
+    said = ["<", *plain_reading(target).split(), ">"]
+    blocks = Indel.opcodes(words, said).as_matching_blocks()
+    matched = {block.a + n: block.b + n for block in blocks for n in range(block.size)}
+    for number, edit in enumerate(analysis.edits):
+        own = [index for index, owner in enumerate(owners) if owner == number]
+        if own and own[0] - 1 in matched and own[-1] + 1 in matched:
+            reading = " ".join(said[matched[own[0] - 1] + 1 : matched[own[-1] + 1]])
+            if reading and len(reading) < 200:
+                yield edit.start, edit.end, reading
+
+
+def _synthetic(learner: Learner, job: Job) -> list[Sentence]:
+    noise, rng = EstimatedNoise(learner.alignments.values()), random.Random(job.seed)
+    words = list(islice(filter(str.isalpha, learner.words), _MOST_SYNTHETIC // 4)) or [
+        new for _, new in learner.alignments
+    ]
+    count = min(job.pretrain * 100, _MOST_SYNTHETIC) // 8 + 1
+    return [[(noise(word, rng), word) for word in rng.choices(words, k=8)] for _ in range(count)]
+
+
+def _subwords(sentences: Sequence[Sentence], size: int) -> Subwords:
+    """`size` pieces beside the 256 bytes, or as many as the text has."""
+    import sentencepiece
+
+    model = io.BytesIO()
+    try:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=(text for sentence in sentences for pair in sentence for text in pair if text),
+            model_writer=model, model_type="bpe", vocab_size=size + 259, hard_vocab_limit=False, byte_fallback=True,
+            normalization_rule_name="identity", add_dummy_prefix=False, remove_extra_whitespaces=False,
+            pad_id=PAD, eos_id=END, unk_id=UNKNOWN, bos_id=-1, minloglevel=2, num_threads=1,
+        )  # fmt: skip
+    except (RuntimeError, ValueError):
+        raise SettingError(f"the text has more than {size} kinds of character. Raise --subwords.") from None
+    return Subwords(model.getvalue())
+
+
+def _best_doubt(network: Network, length: int, dev: Sequence[Sentence], job: Job) -> float:
+    sources, targets = zip(*map(_joined, dev), strict=True)
+    candidates = load(job.lang, job.task).candidates
+
+    def right(doubt: float) -> int:
+        found, _ = Spans(network, length, candidates, doubt).replacements(sources)
+        texts = (
+            Analysis.from_replacements(old, [(*each, "") for each in own]).text
+            for old, own in zip(sources, found, strict=True)
+        )
+        return sum(plain_reading(text) == plain_reading(target) for text, target in zip(texts, targets, strict=True))
+
+    return max(_DOUBTS, key=right)
+
+
+def _best_blend(ranked: Ranked, network: Words, dev: Sequence[Sentence]) -> dict[str, float]:
+    unseen = [
+        pair for sentence in dev for pair in sentence if pair[0].isalpha() and pair[0].lower() not in ranked.known
+    ]
+    words = [[Word(0, source, True)] for source, _ in unseen[:_MOST_DEV]]
+    known: list[list[dict[str, float]]] = []
+
+    def opinion(sources: list[str], rivals: list[list[str]]) -> list[dict[str, float]]:
+        known.extend([] if known else [network.opinion(sources, rivals)])
+        return known[0]
+
+    def right(blend: tuple[float, float]) -> int:
+        outputs, _ = Hybrid(ranked, opinion, *blend, 0).outputs(words)
+        return sum(own[0][0] == target for own, (_, target) in zip(outputs, unseen, strict=False))
+
+    return dict(zip(("weight", "threshold"), max(_BLENDS, key=right), strict=True))

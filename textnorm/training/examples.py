@@ -1,0 +1,87 @@
+"""Turns corpora and word lists into what the methods learn from."""
+
+import math
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from rapidfuzz.distance import Levenshtein
+
+from textnorm.errors import InputError, MissingExtraError
+from textnorm.evaluation.corpus import Corpus
+from textnorm.io.lines import read_lines
+from textnorm.learned.memory import Sentence
+from textnorm.text.frequencies import zipf_scores
+from textnorm.training.job import Job
+
+_PASSAGE = 400  # words
+_MOST_WORDS = 400_000
+_UNCOUNTED = 3.0  # the Zipf score of a listed word whose frequency is not given
+_SHARED_MARKS = re.compile(r"""^([("„“«\[]*)(.*?)([.,;:!?…)"”“»\]]*)$""", re.DOTALL)
+
+
+def sentences_of(corpus: Corpus, *, learns_case: bool) -> list[Sentence]:
+    """Pairs of words. Where the corpus has whole sentences, their words are matched up by spelling."""
+    if corpus.level == "phrases":
+        raise InputError(f"{corpus.name} gives only phrases of its answers. Train on whole answers.")
+    is_joined = corpus.level == "words"  # Bollmann's preprocessing writes a space as ÷.
+    pairs = [
+        (item.source, item.references[0].replace("÷", " ") if is_joined else item.references[0])
+        for item in corpus.items
+    ]
+    pairs = pairs if learns_case else [(source.lower(), target.lower()) for source, target in pairs]
+    if corpus.level == "sentences":
+        return [words for pair in pairs if (words := list(_word_pairs(*pair)))]
+    return [[pair for pair in pairs[span.start : span.stop] if pair[0]] for span in corpus.sentences()]
+
+
+def _word_pairs(source: str, target: str) -> Iterator[tuple[str, str]]:
+    source, target = " ".join(source.split()) + " ", " ".join(target.split()) + " "
+    blocks = Levenshtein.opcodes(source, target).as_matching_blocks()
+    start = new_start = 0
+    for end, new_end in (
+        (each.a + n, each.b + n) for each in blocks for n in range(each.size) if source[each.a + n] == " "
+    ):
+        old, new = (_SHARED_MARKS.findall(text)[0] for text in (source[start:end], target[new_start:new_end]))
+        start, new_start = end + 1, new_end + 1
+        # Of words that are merged, the first gets the whole, and the others nothing.
+        yield from ((word, "" if n else new[1]) for n, word in enumerate(old[1].split()))
+
+
+def read_words(paths: Iterable[Path]) -> Counter[str]:
+    """A word on each line, with or without a count after it. One with none counts 0."""
+    counts: Counter[str] = Counter()
+    for path in paths:
+        rows = [re.split(r"[\t ,;]+", line.strip()) for line in read_lines(path) if line.strip()]
+        if not rows:
+            raise InputError(f"{path} holds no words. Write one on each line.")
+        for word, *rest in rows:
+            counts[word] += int(rest[0]) if rest and rest[0].isdecimal() and len(rest[0]) < 19 else 0
+    return counts
+
+
+def modern_words(job: Job) -> dict[str, float]:
+    """Case-folded, with Zipf scores, the commonest first: from the user's lists, or else from wordfreq."""
+    if job.wordlists:
+        counts = read_words(job.wordlists)
+        total = counts.total()
+        scores = {
+            word.casefold(): max(math.log10(count / total) + 9, 1) if count else _UNCOUNTED
+            for word, count in reversed(counts.most_common())
+        }
+        return dict(sorted(scores.items(), key=lambda item: -item[1]))
+    try:
+        return dict(islice(((word, score) for word, score in zipf_scores(job.lang).items()), _MOST_WORDS))
+    except MissingExtraError as error:
+        warnings.warn(f"the only modern words will be the answers in training: {error}", stacklevel=2)
+        return {}
+
+
+def held_out(sentences: Sequence[Sentence], part: int, parts: int) -> tuple[list[Sentence], list[Sentence]]:
+    """The rest, and one part. Parts take turns by passages, since the rare words of a passage repeat within it."""
+    size = max(min(_PASSAGE * len(sentences) // max(sum(map(len, sentences)), 1), len(sentences) // parts), 1)
+    rest = [sentence for index, sentence in enumerate(sentences) if index // size % parts != part]
+    return rest, [sentence for index, sentence in enumerate(sentences) if index // size % parts == part]

@@ -1,0 +1,162 @@
+"""The loop that trains a ByT5 network. It stops early, and goes on after a kill."""
+
+import hashlib
+import json
+import math
+import random
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import safetensors.torch
+import torch
+import transformers
+
+from textnorm.learned.byt5.coding import END, PAD, Ids
+from textnorm.learned.byt5.decoding import padded
+from textnorm.learned.byt5.network import has_fast_bf16, load_checkpoint, pick_device, quiet
+from textnorm.learned.folder import write
+from textnorm.training.job import Job
+
+Example = tuple[Ids, Ids]
+CHECKPOINT = "checkpoint.safetensors"
+_SMALL = {"d_model": 128, "d_kv": 32, "num_heads": 4, "d_ff": 384, "num_layers": 3, "num_decoder_layers": 2}
+_BATCH_TOKENS = 1536
+_RATE, _FINE_RATE = 2.5e-3, 2e-4
+_EPOCHS, _LEAST_STEPS = 20, 1000
+_CHECKS, _MOST_STEPS_UNSAVED, _PATIENCE = 10, 1000, 5
+_IGNORED = -100
+
+
+class Data(NamedTuple):
+    synthetic: Sequence[Example]
+    train: Sequence[Example]
+    dev: Sequence[Example]
+
+
+def new_network(tokens: int) -> Any:
+    """The ByT5 architecture, at about a million parameters."""
+    config = transformers.T5Config(
+        vocab_size=tokens, feed_forward_proj="gated-gelu", dense_act_fn="gelu_pytorch_tanh", dropout_rate=0.0,
+        decoder_start_token_id=PAD, **_SMALL,
+    )  # fmt: skip
+    model = transformers.T5ForConditionalGeneration(config)
+    # Heads that start out looking at their neighbours learn to copy many times sooner.
+    for stack, buckets in (model.encoder, (1, 2, 17)), (model.decoder, (1, 2)):
+        bias = stack.block[0].layer[0].SelfAttention.relative_attention_bias.weight.data
+        bias[list(buckets), range(len(buckets))] = 5.0
+    return model
+
+
+def _batches(examples: Sequence[Example], rng: random.Random) -> list[list[Example]]:
+    batches: list[list[Example]] = [[]]
+    for example in sorted(rng.sample(examples, len(examples)), key=lambda each: (len(each[0]), len(each[1]) // 3)):
+        if batches[-1] and (len(batches[-1]) + 1) * (len(example[0]) + len(example[1]) + 2) > _BATCH_TOKENS:
+            batches.append([])
+        batches[-1].append(example)
+    return rng.sample(batches, len(batches))
+
+
+def _stream(data: Data, job: Job) -> Iterator[list[Example]]:
+    """The same batches in the same order on every run, so that one can be resumed by skipping."""
+    rng, step = random.Random(job.seed), 0
+    while True:
+        is_early = step < job.pretrain and data.synthetic
+        for batch in _batches(data.synthetic if is_early else data.train, rng)[
+            : job.pretrain - step if is_early else None
+        ]:
+            step += 1
+            yield batch
+
+
+def _loss(model: Any, batch: Sequence[Example]) -> torch.Tensor:
+    ids = padded([(*source, END) for source, _ in batch], model.device)
+    labels = padded([(*target, END) for _, target in batch], model.device, _IGNORED)
+    with torch.autocast("cuda", torch.bfloat16, enabled=model.device.type == "cuda" and has_fast_bf16(model.device)):
+        loss: torch.Tensor = model(input_ids=ids, attention_mask=ids != PAD, labels=labels, use_cache=False).loss
+    return loss
+
+
+def _dev_loss(model: Any, examples: Sequence[Example]) -> float:
+    with torch.no_grad():
+        batches = _batches(examples, random.Random(0))
+        return sum(float(_loss(model.eval(), batch)) * len(batch) for batch in batches) / len(examples)
+
+
+def fit(job: Job, data: Data, tokens: int) -> tuple[Any, int]:
+    """The network at its best on dev, and the steps taken."""
+    torch.manual_seed(job.seed)
+    model = (load_checkpoint(job.base) if job.base else new_network(tokens)).to(pick_device())
+    steps = job.pretrain + (job.steps or max(_EPOCHS * len(_batches(data.train, random.Random(0))), _LEAST_STEPS))
+    optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.05, foreach=True)
+    identity = hashlib.sha256(repr((data, steps, job.pretrain, job.base, job.seed)).encode()).hexdigest()
+    state, best = _resumed(job.output / CHECKPOINT, identity, model, optimizer)
+    if state["step"]:
+        job.progress(f"resuming after step {state['step']:,}")
+    every = min(max(steps // _CHECKS, 1), _MOST_STEPS_UNSAVED)
+    for step, batch in zip(range(1, steps + 1), _stream(data, job), strict=False):
+        if step <= state["step"] or state["worse"] >= _PATIENCE:
+            continue
+        torch.manual_seed(job.seed * steps + step)  # for dropout
+        share = min(step / min(200, steps / 10), 1, 2 * (1 - (step - 1) / steps))
+        optimizer.param_groups[0]["lr"] = share * (_FINE_RATE if job.base else _RATE)
+        _loss(model.train(), batch).backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if step % every == 0 or step == steps:
+            loss = _dev_loss(model, data.dev)
+            state |= {"step": step, "worse": 0 if loss < state["best"] or step <= job.pretrain else state["worse"] + 1}
+            if loss < state["best"]:
+                state["best"], best = loss, [each.detach().cpu().clone() for each in model.parameters()]
+            _save(job.output / CHECKPOINT, identity, state, model, optimizer, best)
+            job.progress(f"step {step:,} of {steps:,}: loss on dev {loss:.4f}, at best {state['best']:.4f}")
+    for parameter, value in zip(model.parameters(), best, strict=False):
+        parameter.data.copy_(value)
+    return model.eval(), int(state["step"])
+
+
+def _save(
+    path: Path, identity: str, state: dict[str, float], model: Any, optimizer: Any, best: list[torch.Tensor]
+) -> None:
+    tensors = {f"best.{number}": value for number, value in enumerate(best)}
+    for number, parameter in enumerate(model.parameters()):
+        tensors |= {
+            f"{name}.{number}": value.detach().cpu()
+            for name, value in {"now": parameter, **optimizer.state[parameter]}.items()
+        }
+    write(path, safetensors.torch.save(tensors, {"identity": identity, "state": json.dumps(state)}))
+
+
+def _resumed(path: Path, identity: str, model: Any, optimizer: Any) -> tuple[dict[str, float], list[torch.Tensor]]:
+    """A checkpoint that is missing, damaged or of other data or settings means a fresh start."""
+    try:
+        with safetensors.safe_open(path, "pt") as stored:
+            about = stored.metadata()
+            tensors = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+    except (OSError, safetensors.SafetensorError):
+        about = None
+    if not about or about.get("identity") != identity:
+        return {"step": 0, "best": math.inf, "worse": 0}, []
+    parameters = list(model.parameters())
+    for number, parameter in enumerate(parameters):
+        parameter.data.copy_(tensors[f"now.{number}"])
+        moments = {name: tensors[f"{name}.{number}"].to(parameter.device) for name in ("exp_avg", "exp_avg_sq")}
+        optimizer.state[parameter] = moments | {"step": tensors[f"step.{number}"]}
+    return json.loads(about["state"]), [
+        tensors[name] for n in range(len(parameters)) if (name := f"best.{n}") in tensors
+    ]
+
+
+def checkpoint_files(model: Any, *, halved: bool) -> dict[str, bytes]:
+    """As transformers writes them, so that it can load the folder too."""
+    folder = Path(tempfile.mkdtemp())
+    try:
+        with quiet():
+            (model.half() if halved else model).save_pretrained(folder)
+        model.float()
+        return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
+    finally:
+        shutil.rmtree(folder)
