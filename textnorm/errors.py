@@ -45,6 +45,12 @@ def unknown(what: str, name: object, known: Iterable[str], place: str = "") -> S
     return SettingError(f"unknown {what} {name!r}{where}.{hint} Known: {listing(choices) or 'none'}.")
 
 
+def require_columns(wanted: Iterable[str], names: Sequence[str]) -> None:
+    for name in wanted:
+        if name not in names:
+            raise unknown("column", name, names)
+
+
 def listing(names: Sequence[str]) -> str:
     """The names with commas. A long run of numbers is given by its ends."""
     numbers = sorted(int(name) for name in names if name.isdecimal())

@@ -3,12 +3,12 @@
 import copy
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import ne
 from typing import TYPE_CHECKING, Any, Self
 
 from textnorm.edits import Analysis, Candidates
-from textnorm.errors import SettingError
+from textnorm.errors import InputError, SettingError
 from textnorm.summary import Summary
 from textnorm.timing import TimedWord, retimed
 
@@ -104,6 +104,23 @@ class FrameStage(Stage):
         """Here `columns` maps each written column to the one to restore."""
         raise SettingError(f"{type(self).__name__} cannot be undone.")
 
+    @property
+    def _decimal_mark(self) -> str | None:
+        """For a stage that reads numbers: their mark if they are text, or "" to find it out."""
+        return None
+
+    @property
+    def _needs_all_rows(self) -> bool:
+        return False
+
+    def _beside(self, target: str) -> tuple[str, ...]:
+        """The other columns that it writes with this one."""
+        return ()
+
+    def _in_order(self, columns: Mapping[str, str]) -> "Callable[[pl.DataFrame], pl.DataFrame] | None":
+        """If a row depends on earlier ones: a new function for one run of batches. An error leaves it as it was."""
+        return None
+
 
 class FittedStage(FrameStage):
     """Needs statistics of the data. They are gathered from batches, anywhere, and merged in any order."""
@@ -128,6 +145,29 @@ class FittedStage(FrameStage):
         fitted = copy.copy(self)
         object.__setattr__(fitted, "_statistics", statistics.clone())
         return fitted
+
+    @property
+    def _fit_columns(self) -> tuple[str, ...]:
+        """Columns that it reads only in fitting."""
+        return ()
+
+    def _merged(self, parts: Iterable["pl.DataFrame"]) -> list["pl.DataFrame"]:
+        """One table, or none. Parts of like size are merged first, which keeps both the work and the error small."""
+        stack: list[pl.DataFrame] = []
+        for count, part in enumerate(parts, 1):
+            stack.append(part)
+            while len(stack) > count.bit_count():
+                stack[-2:] = [self.merge(*stack[-2:])]
+        while len(stack) > 1:
+            stack[-2:] = [self.merge(*stack[-2:])]
+        return stack
+
+    def _fitted_on(self, parts: Iterable["pl.DataFrame"], *, keep: bool = False) -> Self:
+        """With `keep`, what it was fitted on before still counts."""
+        earlier = [self._statistics] if keep and self._statistics is not None else []
+        for statistics in self._merged([*earlier, *self._merged(parts)]):
+            return self.with_statistics(statistics)
+        raise InputError(f"there are no rows to fit {type(self).__name__} on. Check the input.")
 
 
 def checked_text(text: object) -> str:

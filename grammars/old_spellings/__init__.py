@@ -35,4 +35,4 @@ def grammar(name: str, code: str, *, gain: float, capital_nouns: bool = False) -
 def _with_capitals(pairs: list[list[str]]) -> dict[str, str]:
     """A long s has no capital of its own."""
     capitals = {old.title(): new.title() for old, new in pairs if old.title().lower() == old}
-    return capitals | {old: new for old, new in pairs}
+    return capitals | dict(pairs)

@@ -22,7 +22,7 @@ def main(corpora: Path, output: Path) -> None:
             method="byt5",
             dev=dev,
             preprocess="bollmann",
-            steps=7000,
+            steps=13_000,
             progress=print,
         )
 

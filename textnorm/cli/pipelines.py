@@ -23,6 +23,7 @@ def fit(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the fitted pipeline.")
     ],
+    update: Annotated[bool, typer.Option("--update", help="Add this data to what it was fitted on.")] = False,
     format: flags.Format = None,
     encoding: flags.Encoding = None,
     separator: flags.Separator = None,
@@ -46,7 +47,7 @@ def fit(
             rows += count
             advance(count)
 
-        fitted = fit_files(pipeline, inputs, reading, engine, address, on_rows)
+        fitted = fit_files(pipeline, inputs, reading, engine, address, on_rows, keep=update)
     fitted.save(output)
     if not quiet:
         print(f"{f'{rows:,} rows read' if rows else 'no step needs fitting'}; saved to {output}", file=sys.stderr)

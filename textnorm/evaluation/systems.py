@@ -66,16 +66,16 @@ def lookup_of(train: Corpus) -> Callable[[str], str]:
 
 
 def _of_pipeline(pipeline: Pipeline, corpus: Corpus, sources: list[str]) -> Outputs:
-    if len(pipeline._inputs) != 1:
+    if len(pipeline._inputs()) != 1:
         raise SettingError(
-            f"the pipeline reads {', '.join(pipeline._inputs)}, and a corpus gives one text. Use one column."
+            f"the pipeline reads {', '.join(pipeline._inputs())}, and a corpus gives one text. Use one column."
         )
     steps = pipeline.steps
     stages = [step.stage for step in steps if isinstance(step.stage, TextStage)]
     is_chain = all(later.columns == earlier.into for earlier, later in pairwise(steps))
     if corpus.level == "tokens" and is_chain and len(stages) == len(steps):
         return _by_sentence("pipeline", Chain(stages, {})._analyze_all, corpus)
-    result = pipeline.transform(pl.DataFrame({pipeline._inputs[0]: sources}))[steps[-1].into[0]]
+    result = pipeline.transform(pl.DataFrame({pipeline._inputs()[0]: sources}))[steps[-1].into[0]]
     return _from_answers("pipeline", result.to_list(), corpus)
 
 

@@ -16,7 +16,9 @@ from textnorm.io.paths import expand, is_folder, mirrored
 from textnorm.io.tables import Reading, open_table
 from textnorm.pipeline import resume
 from textnorm.pipeline.one_file import summarize_file, transform_file
+from textnorm.pipeline.passage import Passage
 from textnorm.pipeline.pipeline import Pipeline, Summarize
+from textnorm.pipeline.step import Step
 from textnorm.stage import FittedStage
 from textnorm.summary import Summary
 
@@ -42,7 +44,9 @@ def run_files(
     into_folder = is_folder(output, patterns)
     sources = expand(patterns, leave_out=Path(output) if into_folder else None)
     pairs = mirrored(sources, patterns, Path(output)) if into_folder else [(sources[0], Path(output))]
-    fingerprint = resume.fingerprint(pipeline.steps, reading, on_error) if into_folder else None
+    fingerprint = (
+        resume.fingerprint(pipeline.steps, reading, on_error) if into_folder and not pipeline._is_ordered else None
+    )
     earlier = {source: resume.finished(source, target, fingerprint) for source, target in pairs}
     total = sum(filter(None, earlier.values()), Summary())
     pending = [(source, target) for source, target in pairs if earlier[source] is None]
@@ -51,7 +55,11 @@ def run_files(
     if engine == "ray":
         pending = [(source.absolute(), target.absolute()) for source, target in pending]
     else:
-        options |= {"threads": threads or default_threads(), "on_rows": on_rows}
+        options |= {
+            "threads": threads or default_threads(),
+            "on_rows": on_rows,
+            "passage": Passage(pipeline.steps, pipeline._numbers),
+        }
     with _engine(engine, address, pipeline, sources) as map_items:
         for summary in map_items(partial(_run_one, pipeline, reading, into_folder, fingerprint, options), pending):
             total += summary
@@ -86,22 +94,27 @@ def fit_files(
     engine: str,
     address: str | None,
     on_rows: Callable[[int], None],
+    *,
+    keep: bool,
 ) -> Pipeline:
     sources = expand(patterns)
     if STANDARD_STREAM in sources:
         raise SettingError("fitting may read its input several times, so it needs files, not standard input.")
     # Even a pipeline with nothing to fit is checked against the data.
-    with open_table(sources[0], pipeline._inputs, reading):
+    with open_table(sources[0], inputs := pipeline._inputs(fitting=True), reading):
         pass
     with _engine(engine, address, pipeline, sources) as map_items:
 
-        def map_batches(summarize: Summarize, stage: FittedStage) -> Iterator[pl.DataFrame]:
-            one = partial(summarize_file, pipeline, reading=reading, summarize=summarize, stage=stage)
+        def map_batches(lead: Sequence[Step], summarize: Summarize, stage: FittedStage) -> Iterator[pl.DataFrame]:
+            passage = Passage(lead, pipeline._numbers)
+            one = partial(
+                summarize_file, inputs=inputs, reading=reading, passage=passage, summarize=summarize, stage=stage
+            )
             for rows, parts in map_items(one, [source.absolute() if engine == "ray" else source for source in sources]):
                 on_rows(rows)
                 yield from parts
 
-        return pipeline._fitted(map_batches)
+        return pipeline._fitted(map_batches, keep=keep)
 
 
 @contextmanager
@@ -113,6 +126,7 @@ def _engine(engine: str, address: str | None, pipeline: Pipeline, sources: Seque
             raise SettingError("--address is for a Ray cluster. Add --engine ray.")
         yield map
         return
+    pipeline._refuse_ray()
     if STANDARD_STREAM in sources:
         raise SettingError("Ray's workers cannot read standard input. Name the files.")
     from textnorm.pipeline import on_ray

@@ -3,8 +3,6 @@
 import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,10 +11,10 @@ import polars as pl
 from textnorm.errors import InputError, SettingError
 from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import open_output
-from textnorm.io.parallel import map_in_order
 from textnorm.io.paths import REJECTS_SUFFIX
 from textnorm.io.tables import Reading, open_table, write_table
-from textnorm.io.tables.base import BadRow, Batch, Table
+from textnorm.io.tables.base import Batch, Table
+from textnorm.pipeline.passage import Passage, first_line
 from textnorm.pipeline.pipeline import Pipeline, Summarize
 from textnorm.stage import FittedStage
 from textnorm.summary import Summary
@@ -29,13 +27,14 @@ def transform_file(
     reading: Reading,
     *,
     rejects: bool,
+    passage: Passage | None = None,
     threads: int = 1,
     on_rows: Callable[[int], None] = lambda count: None,
 ) -> Summary:
     total = Summary(files=1)
     rejects_path = target.with_name(target.name + REJECTS_SUFFIX) if target != STANDARD_STREAM else None
     with (
-        open_table(source, pipeline._inputs, reading) as table,
+        open_table(source, pipeline._inputs(), reading) as table,
         open_output(target, [source]) as stream,
         ExitStack() as stack,
     ):
@@ -45,7 +44,9 @@ def transform_file(
 
         def results(batches: Iterator[Batch]) -> Iterator[Batch]:
             nonlocal total
-            for batch, summary in map_in_order(lambda batch: _transformed(pipeline, batch), batches, threads):
+            for batch, summary in (passage or Passage(pipeline.steps, pipeline._numbers))(
+                batches, table.separator, threads
+            ):
                 for row in sorted(batch.bad_rows):
                     if not rejects or rejects_path is None:
                         raise InputError(
@@ -55,7 +56,7 @@ def transform_file(
                         rejected.append(stack.enter_context(open_output(rejects_path)))
                     record = {"file": str(source), "line": row.line, "error": row.cause, "record": row.record}
                     rejected[0].write(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
-                total += replace(summary, rejected=len(batch.bad_rows))
+                total += summary
                 on_rows(summary.rows)
                 yield batch
 
@@ -66,27 +67,25 @@ def transform_file(
 
 
 def summarize_file(
-    pipeline: Pipeline, source: Path, reading: Reading, summarize: Summarize, stage: FittedStage
+    source: Path, inputs: list[str], reading: Reading, passage: Passage, summarize: Summarize, stage: FittedStage
 ) -> tuple[int, list[pl.DataFrame]]:
     """A file's count of rows, and their merged statistics if it has any."""
-    rows, merged = 0, list[pl.DataFrame]()
-    with open_table(source, pipeline._inputs, reading) as table:
-        for batch in table.batches():
-            for row in batch.bad_rows:
+    rows = 0
+
+    def parts(table: Table) -> Iterator[pl.DataFrame]:
+        nonlocal rows
+        for batch, _ in passage(table.batches(), table.separator):
+            for row in sorted(batch.bad_rows):
                 raise InputError(f"{table.place(row.line)}: {row.cause}")
-            if len(batch.frame):
-                try:
-                    merged = [reduce(stage.merge, [*merged, summarize(batch.frame)])]
-                except (InputError, pl.exceptions.PolarsError) as error:
-                    raise InputError(
-                        f"{table.place(batch.lines[0])} or after: {_first_line(error)} Mend the data."
-                    ) from None
             rows += len(batch.frame)
+            try:
+                yield from [summarize(batch.frame)] if len(batch.frame) else []
+            except (InputError, pl.exceptions.PolarsError) as error:
+                raise InputError(f"{table.place(batch.lines[0])} or after: {first_line(error)}") from None
+
+    with open_table(source, inputs, reading) as table:
+        merged = stage._merged(parts(table))
     return rows, merged
-
-
-def _first_line(error: Exception) -> str:
-    return str(error).partition("\n")[0].rstrip(".") + "."
 
 
 def _check(pipeline: Pipeline, table: Table) -> None:
@@ -95,21 +94,3 @@ def _check(pipeline: Pipeline, table: Table) -> None:
         pipeline.transform(pl.LazyFrame(schema=table.schema)).collect_schema()
     except (InputError, SettingError, pl.exceptions.PolarsError) as error:
         raise SettingError(f"{table.name}: {error}") from None
-
-
-def _transformed(pipeline: Pipeline, batch: Batch) -> tuple[Batch, Summary]:
-    """If a stage fails, halving the batch finds the rows that it fails on."""
-    try:
-        frame, summary = pipeline._apply(batch.frame)
-        return batch._replace(frame=frame), summary
-    except (InputError, pl.exceptions.PolarsError) as error:
-        if len(batch.frame) > 1:
-            (first, one), (second, other) = (_transformed(pipeline, half) for half in batch.halves())
-            return first.joined(second), one + other
-        if len(batch.frame) == 0:
-            raise
-        cause = _first_line(error)
-        empty = pipeline.transform(batch.frame.clear().lazy()).collect_schema().to_frame()
-        return Batch(
-            empty, [], batch.records, [*batch.bad_rows, BadRow(batch.lines[0], cause, batch.record_text(0))]
-        ), Summary()

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -11,19 +10,18 @@ from typing import Any, Literal, TypeVar, cast
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.errors import SettingError, require_columns
 from textnorm.io.tables import Reading
 from textnorm.pipeline import storage
-from textnorm.pipeline.columns import normalize_column
-from textnorm.pipeline.step import Step, require_columns
-from textnorm.stage import FittedStage, Stage, TextStage
+from textnorm.pipeline.step import Step
+from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.summary import Summary
 
 _Frame = TypeVar("_Frame")
 Summarize = Callable[[pl.DataFrame], pl.DataFrame]
-# Calls a function on every batch of some data, anywhere and in any order, and yields the results. It may merge
-# some of them first, by the stage's own rule.
-MapBatches = Callable[[Summarize, FittedStage], Iterable[pl.DataFrame]]
+# Takes the data through some steps, calls a function on every batch, anywhere and in any order, and yields the
+# results. It may merge some of them first, by the stage's own rule.
+MapBatches = Callable[[Sequence[Step], Summarize, FittedStage], Iterable[pl.DataFrame]]
 
 
 @dataclass(frozen=True, init=False)
@@ -47,11 +45,11 @@ class Pipeline(Stage):
 
     def fit(self, frame: Any) -> "Pipeline":
         """A new, fitted pipeline. Each stage that needs it takes one streaming pass over the data."""
-        if _is_ray_dataset(frame):
-            from textnorm.pipeline import on_ray
+        return self._fitted(self._batches_of(frame))
 
-            return self._fitted(lambda summarize, _: on_ray.map_dataset(frame, self._gpus, summarize))
-        return self._fitted(lambda summarize, _: map(summarize, filter(len, _lazy(frame).collect_batches())))
+    def update(self, frame: Any) -> "Pipeline":
+        """A new pipeline that is fitted on the earlier data and on this."""
+        return self._fitted(self._batches_of(frame), keep=True)
 
     def transform(self, frame: _Frame) -> _Frame:
         return cast(_Frame, self._run([step.transform for step in self.steps], frame))
@@ -91,19 +89,39 @@ class Pipeline(Stage):
         """Reads a TOML file, or a folder from `save`. One that names Python functions needs `allow_code`."""
         return cls(storage.load(Path(path), allow_code))
 
-    @property
-    def _inputs(self) -> list[str]:
+    def _inputs(self, *, fitting: bool = False) -> list[str]:
         """The columns that must be there at the start."""
         made: set[str] = set()
         needed = []
         for step in self.steps:
-            needed += [name for name in step.reads if name not in made]
-            made.update(step.into)
+            extra = step.stage._fit_columns if fitting and isinstance(step.stage, FittedStage) else ()
+            needed += [name for name in (*step._reads, *extra) if name not in made]
+            made.update(step._writes)
         return list(dict.fromkeys(needed))
 
     @property
     def _outputs(self) -> list[str]:
-        return list(dict.fromkeys(name for step in self.steps for name in step.into))
+        return list(dict.fromkeys(name for step in self.steps for name in step._writes))
+
+    @property
+    def _numbers(self) -> dict[str, str]:
+        """The input columns that are read as nothing but numbers, each with its decimal mark if that is known."""
+        marks: dict[str, str | None] = {}
+        made: set[str] = set()
+        for step in self.steps:
+            for name in set(step._reads) - made:
+                mark = step.stage._decimal_mark if isinstance(step.stage, FrameStage) and name in step.columns else None
+                marks[name] = mark if marks.get(name, mark) == mark else None
+            made.update(step._writes)
+        return {name: mark for name, mark in marks.items() if mark is not None}
+
+    @property
+    def _is_ordered(self) -> bool:
+        return any(step._is_ordered for step in self.steps)
+
+    def _refuse_ray(self) -> None:
+        if self._is_ordered:
+            raise SettingError("a step over time needs its rows in order, and Ray splits them. Run it locally.")
 
     @property
     def _gpus(self) -> float:
@@ -117,51 +135,47 @@ class Pipeline(Stage):
         if _is_ray_dataset(frame):
             from textnorm.pipeline import on_ray
 
+            self._refuse_ray()
             return on_ray.transform_dataset(frame, self._gpus, partial(self._run, functions))
         result = reduce(lambda lazy, function: function(lazy), functions, _lazy(frame))
         return result if isinstance(frame, pl.LazyFrame) else result.collect()
 
-    def _apply(self, batch: pl.DataFrame) -> tuple[pl.DataFrame, Summary]:
-        """Transforms one batch, and counts what changed."""
-        edits: Counter[str] = Counter()
-        changed = pl.repeat(False, len(batch), eager=True)
-        for step in self.steps:
-            before = batch
-            if isinstance(step.stage, TextStage):
-                step.check(batch.columns)
-                for source, target in step.pairs.items():
-                    column, counts = normalize_column(step.stage, batch[source])
-                    batch, edits = batch.with_columns(column.alias(target)), edits + counts
-            else:
-                batch = step.transform(batch.lazy()).collect()
-            for source, target in step.pairs.items():
-                changed |= _differs(before[source], batch[target])
-        return batch, Summary(rows=len(batch), changed=int(changed.sum()), edits=edits)
+    def _batches_of(self, frame: Any) -> MapBatches:
+        if _is_ray_dataset(frame):
+            from textnorm.pipeline import on_ray
 
-    def _fitted(self, map_batches: MapBatches) -> "Pipeline":
+            self._refuse_ray()
+            return lambda _, summarize, __: on_ray.map_dataset(frame, self._gpus, summarize)
+        return lambda lead, summarize, _: map(summarize, filter(len, _through(lead, _lazy(frame)).collect_batches()))
+
+    def _fitted(self, map_batches: MapBatches, *, keep: bool = False) -> "Pipeline":
         steps: list[Step] = []
+        moved: set[str] = set()  # the columns that depend on a fit
         for step in self.steps:
+            is_moved = not moved.isdisjoint(step._reads)
             if isinstance(stage := step.stage, FittedStage):
-                parts = iter(map_batches(partial(_summarize, tuple(steps), step, stage), stage))
-                if (first := next(parts, None)) is None:
-                    raise InputError(f"there are no rows to fit {type(stage).__name__} on. Check the input.")
-                step = Step(stage.with_statistics(reduce(stage.merge, parts, first)), step.columns, step.into)
+                if keep and is_moved and stage.statistics is not None:
+                    raise SettingError(
+                        "one fitted step reads another's output, which an update changes. Fit on all the data."
+                    )
+                lead = max((number for number, each in enumerate(steps, 1) if each._is_ordered), default=0)
+                parts = map_batches(steps[:lead], partial(_summarize, tuple(steps[lead:]), step, stage), stage)
+                step = Step(stage._fitted_on(parts, keep=keep), step.columns, step.into)
+            if is_moved or isinstance(stage, FittedStage):
+                moved.update(step._writes)
             steps.append(step)
         return Pipeline(steps)
 
 
+def _through(steps: Sequence[Step], frame: pl.LazyFrame) -> pl.LazyFrame:
+    return reduce(lambda lazy, step: step.transform(lazy), steps, frame)
+
+
 def _summarize(earlier: Sequence[Step], step: Step, stage: FittedStage, batch: pl.DataFrame) -> pl.DataFrame:
     # Selecting first lets Polars leave out the earlier steps that this one does not depend on.
-    lazy = reduce(lambda frame, each: each.transform(frame), earlier, batch.lazy())
-    require_columns(step.reads, lazy.collect_schema().names())
-    return stage.summarize(lazy.select(pl.selectors.by_name(list(dict.fromkeys(step.reads)))).collect(), step.columns)
-
-
-def _differs(before: pl.Series, after: pl.Series) -> pl.Series:
-    try:
-        return before.cast(after.dtype, strict=False).ne_missing(after)
-    except pl.exceptions.PolarsError:
-        return before.is_not_null()
+    lazy, read = _through(earlier, batch.lazy()), list(dict.fromkeys([*step._reads, *stage._fit_columns]))
+    require_columns(read, lazy.collect_schema().names())
+    return stage.summarize(lazy.select(pl.selectors.by_name(read)).collect(), step.columns)
 
 
 def _lazy(frame: object) -> pl.LazyFrame:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from importlib.metadata import entry_points
 
+from textnorm import numeric
 from textnorm.api import load
 from textnorm.chain import Chain
 from textnorm.errors import SettingError, unknown
@@ -12,10 +13,25 @@ from textnorm.pipeline.function import Function
 from textnorm.stage import Stage
 
 GROUP = "textnorm.stages"
+_NUMERIC: dict[str, type[Stage]] = {
+    "zscore": numeric.ZScore,
+    "minmax": numeric.MinMax,
+    "maxabs": numeric.MaxAbs,
+    "decimal_scaling": numeric.DecimalScaling,
+    "robust": numeric.Robust,
+    "quantile": numeric.Quantile,
+    "tokon": numeric.Tokon,
+    "rolling": numeric.Rolling,
+    "expanding": numeric.Expanding,
+    "exponential": numeric.Exponential,
+    "previous_day": numeric.PreviousDay,
+    "instance_norm": numeric.InstanceNorm,
+    "whiten": numeric.Whiten,
+}
 _BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
     "normalize": (load, (GrammarStage, Chain, LearnedStage)),
     "function": (Function, (Function,)),
-}
+} | {name: (kind, (kind,)) for name, kind in _NUMERIC.items()}
 
 
 def factory(name: str) -> Callable[..., Stage]:

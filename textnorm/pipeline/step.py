@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.errors import SettingError, unknown
+from textnorm.errors import SettingError, require_columns
 from textnorm.pipeline.columns import normalize_column, text_type
 from textnorm.pipeline.function import Function
 from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
@@ -41,26 +41,42 @@ class Step:
         object.__setattr__(self, "into", targets)
 
     @property
-    def pairs(self) -> dict[str, str]:
+    def _pairs(self) -> dict[str, str]:
         return dict(zip(self.columns, self.into, strict=True))
 
     @property
-    def reads(self) -> tuple[str, ...]:
+    def _reads(self) -> tuple[str, ...]:
         return self.columns + (self.stage.key_columns if isinstance(self.stage, FrameStage) else ())
 
-    def check(self, names: Sequence[str]) -> None:
-        require_columns(self.reads, names)
-        for source, target in self.pairs.items():
-            if target != source and target in names:
+    @property
+    def _writes(self) -> tuple[str, ...]:
+        stage = self.stage
+        return tuple(
+            name
+            for each in self.into
+            for name in (each, *(stage._beside(each) if isinstance(stage, FrameStage) else ()))
+        )
+
+    @property
+    def _is_ordered(self) -> bool:
+        return self._in_order() is not None
+
+    def _in_order(self) -> Callable[[pl.DataFrame], pl.DataFrame] | None:
+        return self.stage._in_order(self._pairs) if isinstance(self.stage, FrameStage) else None
+
+    def _check(self, names: Sequence[str]) -> None:
+        require_columns(self._reads, names)
+        for target in self._writes:
+            if self._pairs.get(target) != target and target in names:
                 raise SettingError(f"the column {target!r} exists already, and would be lost. Choose another 'into'.")
         if isinstance(self.stage, FittedStage) and self.stage.statistics is None:
             raise SettingError(f"{type(self.stage).__name__} is not fitted. Run 'textnorm fit', or call fit first.")
 
     def transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
         schema, stage = frame.collect_schema(), self.stage
-        self.check(schema.names())
+        self._check(schema.names())
         if isinstance(stage, FrameStage):
-            return stage.transform(frame, self.pairs)
+            return stage.transform(frame, self._pairs)
         assert isinstance(stage, TextStage)
         return frame.with_columns(
             pl.nth(schema.names().index(source))
@@ -70,24 +86,18 @@ class Step:
                 is_elementwise=True,
             )
             .alias(target)
-            for source, target in self.pairs.items()
+            for source, target in self._pairs.items()
         )
 
     def inverse_transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
         """Restores the source columns from the written ones. Text that went into new columns is still there."""
         if isinstance(self.stage, TextStage):
-            if any(source == target for source, target in self.pairs.items()):
+            if any(source == target for source, target in self._pairs.items()):
                 raise SettingError("text that was normalized in place cannot be restored. Give its step an 'into'.")
             return frame
         assert isinstance(self.stage, FrameStage)
         require_columns(self.into, frame.collect_schema().names())
         return self.stage.inverse_transform(frame, dict(zip(self.into, self.columns, strict=True)))
-
-
-def require_columns(wanted: Sequence[str], names: Sequence[str]) -> None:
-    for name in wanted:
-        if name not in names:
-            raise unknown("column", name, names)
 
 
 def _names(given: object, key: str) -> tuple[str, ...]:

@@ -38,7 +38,11 @@ def _scores(job: Job, stage: TextStage) -> list[str]:
         job.dev,
         stage,
         train=None if job.mappings or job.reading["target"] or job.task in ("spoken", "orthography") else job.corpus,
-        ignore="case,punctuation,spacing" if is_spoken else "case" if not job.learns_case else (),
+        ignore="case,punctuation,spacing"
+        if is_spoken
+        else ()
+        if job.learns_case or job.reading["preprocess"]
+        else "case",
         lang=job.lang if is_spoken else None,
         bleu=job.task == "orthography" and find_spec("sacrebleu") is not None,
         **(job.reading | {"target": None}),

@@ -98,10 +98,9 @@ def _check(job: Job) -> None:
         raise SettingError("a model of spoken form chooses among a grammar's readings. Use --method byt5.")
     if min(job.steps or 0, job.pretrain, job.subwords, job.seed) < 0:
         raise SettingError("--steps, --pretrain, --subwords and --seed cannot be negative.")
-    ours = {folder.FILE_NAME, _CHECKPOINT}
-    if job.output.is_file() or (
-        job.output.is_dir() and (names := {each.name for each in job.output.glob("[!.]*")}) and not names & ours
-    ):
+    is_ours = any((job.output / name).exists() for name in (folder.FILE_NAME, _CHECKPOINT))
+    at_risk = (path for pattern in (folder.CARD_NAME, "*.parquet", "byt5") for path in job.output.glob(pattern))
+    if job.output.is_file() or (not is_ours and any(at_risk)):
         raise SettingError(f"{job.output} holds something that is not a model, which could be lost. Name a new folder.")
     if job.dev:
         job.read(job.dev)  # a fault in it should not show only at the end

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
@@ -56,11 +57,9 @@ class Batch(NamedTuple):
         first = Batch(self.frame[:middle], self.lines[:middle], self.records[:cut], self.bad_rows)
         return first, Batch(self.frame[middle:], self.lines[middle:], self.records[cut:])
 
-    def joined(self, other: "Batch") -> "Batch":
-        frame = pl.concat([self.frame, other.frame], how="vertical_relaxed")
-        return Batch(
-            frame, [*self.lines, *other.lines], [*self.records, *other.records], [*self.bad_rows, *other.bad_rows]
-        )
+    def joined(self, *others: "Batch") -> "Batch":
+        frames, *lists = zip(self, *others, strict=True)
+        return Batch(pl.concat(frames, how="vertical_relaxed"), *(list(chain(*each)) for each in lists))
 
     def record_text(self, row: int) -> str:
         texts = (record.text for record in self.records if record.line == self.lines[row])
@@ -80,6 +79,7 @@ class Table(ABC):
     schema: pl.Schema
     columns: Sequence[str]
     unit = "line"
+    separator = ""
 
     def __init__(self, path: Path, format: str, wanted: Sequence[str], reading: Reading, resources: ExitStack) -> None:
         self.path, self.name, self.format = path, display_name(path), format

@@ -50,7 +50,10 @@ class Columnar(Table):
             yield from arrow_stream.read_stream(self._file)
         else:
             yield self._scan().collect_schema().to_frame()
-            yield from self._scan().collect_batches(chunk_size=BATCH_ROWS)
+            is_narrow = len(self.columns) <= 32 and all(
+                each.is_numeric() or each.is_temporal() for each in self.schema.dtypes()
+            )
+            yield from self._scan().collect_batches(chunk_size=BATCH_ROWS * (8 if is_narrow else 1))
 
     def batches(self, whole: bool = False) -> Iterator[Batch]:
         first = 1

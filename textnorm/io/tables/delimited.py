@@ -10,6 +10,7 @@ import polars as pl
 from textnorm.errors import InputError, SettingError
 from textnorm.io.tables.base import HEADER_ROWS, BadRow, Batch, Header, Record, Table, as_text, find_header, in_batches
 from textnorm.io.tables.fields import Splitter, quoted, unquoted
+from textnorm.io.tables.numbers import decimal_mark
 from textnorm.io.tables.text_lines import TextLines, split_ending
 
 _SEPARATORS = ",;\t|"
@@ -24,7 +25,7 @@ class Delimited(Table):
         self._lines = chain(start, lines)
         if not any(text.strip() for _, text in start):
             raise InputError(f"{self.name} is empty. Export it again.")
-        self._separator, self._header, self._header_line = self._layout(start)
+        self.separator, self._header, self._header_line = self._layout(start)
         self.columns = self._header.names
         self.schema = pl.Schema(dict.fromkeys(self.wanted, pl.String()))
 
@@ -57,7 +58,7 @@ class Delimited(Table):
         return max(layouts, key=lambda layout: layout[0])[1:]
 
     def _records(self) -> Iterator[Record | BadRow]:
-        width, separator = len(self.columns), self._separator
+        width, separator = len(self.columns), self.separator
         for record in Splitter(self._lines, separator, self.name, width):
             if isinstance(record, BadRow):
                 yield record
@@ -86,14 +87,25 @@ class Delimited(Table):
                 pl.DataFrame(columns, dict.fromkeys(columns, pl.String)), [row.line for row in rows], records, bad_rows
             )
 
+    def _decimal_mark(self, batch: Batch) -> str:
+        """Numbers are written as the file has them."""
+        rows = [record.values for record in batch.records if record.values is not None][:1000]
+        cells = pl.Series([unquoted(cell) for row in rows for cell in row], dtype=pl.String)
+        return (decimal_mark([cells], self.separator) or ".") if rows else ""
+
     def write(self, batches: Iterator[Batch], written: Sequence[str], stream: BinaryIO) -> None:
-        separator, width = self._separator, len(self.columns)
+        separator, width = self.separator, len(self.columns)
         added = [name for name in written if name not in self.wanted]
         kept = [name for name in written if name in self.wanted]
         positions = [self.columns.index(name) for name in kept]
         # Excel takes a file with no mark for a legacy one.
         stream.write(b"\xef\xbb\xbf" if self._source.is_marked else b"")
+        mark = ""
         for batch in batches:
+            floats = [name for name in written if batch.frame[name].dtype.is_float()]
+            if floats and (mark := mark or self._decimal_mark(batch)) == ",":
+                commas = (batch.frame[name].cast(pl.String).str.replace(".", ",", literal=True) for name in floats)
+                batch = batch._replace(frame=batch.frame.with_columns(commas))
             pieces: list[str] = []
             for record, results in batch.results(kept + added):
                 body, ending = split_ending(record.text)

@@ -128,16 +128,22 @@ def _column(name: str, values: list[Any]) -> pl.Series:
 
 
 def _commonest_type(values: list[Any]) -> pl.DataType:
-    kinds = [_TYPES[type(value)] for value in values if type(value) in _TYPES]
+    kinds = [_type_of(value) for value in values if type(value) in _TYPES and value != []]
+    kinds = kinds or [_TYPES[list] for value in values if value == []]
     return max(dict.fromkeys(kinds), key=kinds.count, default=pl.String())
 
 
-def _fits(value: object, dtype: pl.DataType) -> bool:
+def _type_of(value: Any) -> pl.DataType:
+    is_vector = isinstance(value, list) and any(type(item) in (int, float) for item in value)
+    return pl.List(pl.Float64) if is_vector else _TYPES[type(value)]
+
+
+def _fits(value: object, dtype: object) -> bool:
     if isinstance(value, str):
         return dtype == pl.String and (value.isascii() or not _SURROGATE.search(value))
     if isinstance(value, list):
-        return dtype == pl.List and all(_fits(item, pl.String()) for item in value)
-    return value is None or _TYPES.get(type(value)) == dtype
+        return isinstance(dtype, pl.List) and all(_fits(item, dtype.inner) for item in value)
+    return value is None or (_TYPES.get(type(value)) == dtype and not (isinstance(value, int) and abs(value) > 1e38))
 
 
 def _with_value(line: str, key: str, value: object) -> str:

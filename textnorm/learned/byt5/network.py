@@ -98,7 +98,7 @@ class Network:
         self._cached_tokens, self._lock = 0, threading.Lock()
 
     def generate(self, sources: Sequence[Ids], drafts: Sequence[Ids], growth: int = 2) -> list[str | None]:
-        """Each source's output, or None if that is no text, or over `growth` times as long as the draft and a little."""
+        """Each source's output, or None if that is no text, or well over `growth` times as long as the draft."""
         with self._lock:
             known = {source: self._cache[source] for source in sources if source in self._cache}
             for source in known:

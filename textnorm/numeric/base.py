@@ -1,0 +1,229 @@
+"""What the numeric stages share: their settings, and calls on frames and arrays."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, Self, TypeVar, cast
+
+import numpy as np
+import polars as pl
+
+from textnorm.errors import InputError, SettingError, require_columns, unknown
+from textnorm.stage import FittedStage, FrameStage
+
+Data = TypeVar("Data")
+Columns = str | Sequence[str] | Mapping[str, str] | None
+_ARRAY_COLUMN = "vectors"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class NumericStage(FrameStage):
+    _takes_vectors: ClassVar[bool] = False
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in values.items()
+            if value is not None and value != ()
+        }
+
+    def transform(self, data: Data, columns: Columns = None) -> Data:
+        """Takes a Polars frame or a NumPy array, and gives the same kind.
+
+        `columns` names those to replace, or maps each to a new name. By default they are those that it was fitted
+        on, or else all that suit it.
+        """
+        return self._applied(self._forward, data, columns, self.key_columns)
+
+    def inverse_transform(self, data: Data, columns: Columns = None) -> Data:
+        return self._applied(self._backward, data, columns, ())
+
+    @abstractmethod
+    def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...
+
+    @abstractmethod
+    def _backward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...
+
+    def _applied(
+        self,
+        function: Callable[[pl.LazyFrame, Mapping[str, str]], pl.LazyFrame],
+        data: Data,
+        columns: Columns,
+        keys: Sequence[str],
+    ) -> Data:
+        frame = self._framed(data)
+        pairs = self._pairs(frame, columns) if not isinstance(data, np.ndarray) else self._array_pairs(frame)
+        require_columns([*pairs, *keys], frame.collect_schema().names())
+        result = function(frame, pairs)
+        if isinstance(data, np.ndarray):
+            chosen = result.select(pl.selectors.by_name(pairs.values())).collect()
+            return cast(
+                Data, chosen.to_series().to_numpy() if self._takes_vectors else chosen.to_numpy().reshape(data.shape)
+            )
+        return cast(Data, result if isinstance(data, pl.LazyFrame) else result.collect())
+
+    def _framed(self, data: object) -> pl.LazyFrame:
+        """An array's last axis holds its columns."""
+        if isinstance(data, pl.DataFrame | pl.LazyFrame):
+            return data.lazy()
+        if not isinstance(data, np.ndarray):
+            raise TypeError(f"expected a Polars frame or a NumPy array, but got {type(data).__name__}.")
+        if (
+            data.dtype.kind not in "iuf"
+            or not data.ndim
+            or (self._takes_vectors and data.ndim != 2)
+            or 0 in data.shape[1:]
+        ):
+            raise InputError(f"an array of {data.dtype} and shape {data.shape} does not fit. Give rows of numbers.")
+        rows = np.ma.filled(data.astype(np.float32 if data.dtype == np.float32 else np.float64, copy=False), np.nan)
+        if self._takes_vectors:
+            return pl.Series(_ARRAY_COLUMN, np.ascontiguousarray(rows)).to_frame().lazy()
+        table = rows.reshape(-1, data.shape[-1] if data.ndim > 1 else 1)
+        return pl.LazyFrame({f"column_{number}": column for number, column in enumerate(table.T)})
+
+    def _pairs(self, frame: pl.LazyFrame, columns: Columns) -> dict[str, str]:
+        if isinstance(columns, Mapping):
+            return dict(columns)
+        if columns is None:
+            columns = [
+                name
+                for name, dtype in frame.collect_schema().items()
+                if (dtype in (pl.Array, pl.List) if self._takes_vectors else dtype.is_numeric())
+                and name not in self.key_columns
+            ]
+        if not columns:
+            raise InputError(
+                f"the frame has no column for {type(self).__name__}. Name one, if it holds numbers as text."
+            )
+        return {name: name for name in as_names(columns, "columns")}
+
+    def _array_pairs(self, frame: pl.LazyFrame) -> dict[str, str]:
+        return {name: name for name in frame.collect_schema()}
+
+    def _set(self, name: str, value: object) -> None:
+        object.__setattr__(self, name, value)
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class ColumnStage(NumericStage):
+    """Works on single numbers.
+
+    Args:
+        by: Columns whose values name a group or a series, each with statistics of its own.
+        decimal: "." or ",", for numbers that were saved as text. By default it is found out.
+    """
+
+    by: str | Sequence[str] = ()
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        self._set("by", as_names(self.by, "by"))
+        require_choice("decimal", self.decimal or ".", (".", ","))
+
+    @property
+    def key_columns(self) -> tuple[str, ...]:
+        return tuple(self.by)
+
+    @property
+    def _decimal_mark(self) -> str | None:
+        return self.decimal or ""
+
+
+class Fitting(NumericStage, FittedStage):
+    """Its statistics have a `column` that names the data's column."""
+
+    def fit(self, data: object, columns: str | Sequence[str] | None = None) -> Self:
+        """A fitted copy, from one streaming pass."""
+        frame = self._framed(data)
+        return self._fitted_on(self._summaries(frame, list(NumericStage._pairs(self, frame, columns))))
+
+    def update(self, data: object) -> Self:
+        """A copy that is fitted on the earlier data and on this."""
+        if self._statistics is None:
+            return self.fit(data)
+        frame = self._framed(data)
+        if isinstance(data, np.ndarray):
+            frame = frame.rename(dict(zip(self._array_pairs(frame), self._columns, strict=True)))
+        return self._fitted_on(self._summaries(frame, self._columns), keep=True)
+
+    def _summaries(self, frame: pl.LazyFrame, columns: list[str]) -> Iterator[pl.DataFrame]:
+        require_columns(
+            read := list(dict.fromkeys([*columns, *self.key_columns, *self._fit_columns])),
+            frame.collect_schema().names(),
+        )
+        batches = frame.select(pl.selectors.by_name(read)).collect_batches()
+        return (self.summarize(batch, columns) for batch in batches if len(batch))
+
+    @property
+    def _fit(self) -> pl.DataFrame:
+        if self._statistics is None:
+            raise SettingError(f"{type(self).__name__} is not fitted. Call fit, and use the stage that it returns.")
+        return self._statistics
+
+    @property
+    def _columns(self) -> list[str]:
+        return self._fit["column"].unique(maintain_order=True).to_list()
+
+    def _pairs(self, frame: pl.LazyFrame, columns: Columns) -> dict[str, str]:
+        return super()._pairs(frame, self._columns if columns is None else columns)
+
+    def _array_pairs(self, frame: pl.LazyFrame) -> dict[str, str]:
+        if len(names := frame.collect_schema().names()) != len(self._columns):
+            raise InputError(
+                f"the array has {len(names)} columns, and the fit {len(self._columns)}. Give the same ones."
+            )
+        return {name: name for name in names}
+
+    def _applied(
+        self,
+        function: Callable[[pl.LazyFrame, Mapping[str, str]], pl.LazyFrame],
+        data: Data,
+        columns: Columns,
+        keys: Sequence[str],
+    ) -> Data:
+        known = self._columns
+
+        def checked(frame: pl.LazyFrame, pairs: Mapping[str, str]) -> pl.LazyFrame:
+            if isinstance(data, np.ndarray):
+                # An array's columns are the fitted ones, in order.
+                names = dict(zip(pairs, known, strict=True))
+                result = function(frame.rename(names), dict(zip(known, known, strict=True)))
+                return result.rename({new: old for old, new in names.items()})
+            for name in pairs if function == self._forward else pairs.values():
+                if name not in known:
+                    raise unknown("column", name, known, "to this fit")
+            return function(frame, pairs)
+
+        return super()._applied(checked, data, columns, keys)
+
+
+def as_names(given: object, key: str) -> tuple[str, ...]:
+    names = [given] if isinstance(given, str) else given
+    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
+        raise SettingError(f"'{key}' must be a column's name or a list of names, not {given!r}.")
+    return tuple(names)
+
+
+def require_choice(name: str, value: object, choices: Sequence[object]) -> None:
+    if value not in choices:
+        raise SettingError(f"'{name}' is {value!r}. Give one of {', '.join(map(repr, choices))}.")
+
+
+def require_number(name: str, value: Any, low: float, high: float = math.inf, *, whole: bool = False) -> None:
+    kinds = (int, np.integer) if whole else (int, float, np.number)
+    if isinstance(value, bool) or not isinstance(value, kinds) or not low <= value <= high or value == math.inf:
+        limits = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:,.10g}"
+        raise SettingError(f"'{name}' is {value!r}. Give a {'whole ' * whole}number {limits}.")
+
+
+def as_interval(name: str, given: Any, low: float, high: float) -> tuple[float, float]:
+    if not isinstance(given, list | tuple) or len(given) != 2:
+        raise SettingError(f"'{name}' is {given!r}. Give two numbers, the lower first.")
+    for end in given:
+        require_number(name, end, low, high)
+    if given[0] >= given[1]:
+        raise SettingError(f"'{name}' is {given!r}. Give two numbers, the lower first.")
+    return float(given[0]), float(given[1])

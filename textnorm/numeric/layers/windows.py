@@ -1,0 +1,89 @@
+"""From a frame to windows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+import torch
+from torch import Tensor
+from torch.utils.data import Dataset
+
+from textnorm.errors import InputError, SettingError, require_columns
+from textnorm.numeric import times
+from textnorm.numeric.base import as_names, require_number
+from textnorm.numeric.columns import as_numbers, group_key
+
+
+class WindowDataset(Dataset[tuple[Tensor, Tensor]]):
+    """Pairs of a window, as (lookback, channels), and its answer. No window spans two series. Nulls become NaN.
+
+    The answer is the next `horizon` rows of `targets`, by default all `columns`, or else the `label` of the
+    window's last row. `by`, `time` and `sort` are as for the stages over time.
+    """
+
+    def __init__(
+        self,
+        frame: pl.DataFrame | pl.LazyFrame,
+        columns: str | Sequence[str],
+        *,
+        lookback: int,
+        horizon: int = 0,
+        targets: str | Sequence[str] = (),
+        label: str | None = None,
+        stride: int = 1,
+        by: str | Sequence[str] = (),
+        time: str | None = None,
+        sort: bool = False,
+        dtype: torch.dtype = torch.float32,
+    ) -> None:
+        for name, value, least in ("lookback", lookback, 1), ("horizon", horizon, 0), ("stride", stride, 1):
+            require_number(name, value, least, whole=True)
+        if bool(horizon) == bool(label) or (sort and not time):
+            raise SettingError("give the windows either a horizon or a label, and a time if they are to be sorted.")
+        inputs, keys = as_names(columns, "columns"), as_names(by, "by")
+        outputs = as_names(targets, "targets") or inputs
+        read = list(dict.fromkeys([*inputs, *outputs, *keys, *filter(None, [time, label])]))
+        require_columns(read, frame.collect_schema().names())
+        rows = frame.lazy().select(pl.selectors.by_name(read)).collect()
+        order, sizes = _by_series(rows, keys, time, sort)
+        rows = rows[order]
+        ends = np.cumsum(sizes)
+        starts = [
+            np.arange(end - size, end - lookback - horizon + 1, stride) for size, end in zip(sizes, ends, strict=True)
+        ]
+        self._starts = np.concatenate([np.empty(0, np.int64), *starts])
+        self._lookback, self._horizon = lookback, horizon
+        self._inputs = _tensor(rows, inputs, dtype)
+        if label:
+            self._starts = self._starts[rows[label].is_not_null().to_numpy()[self._starts + lookback - 1]]
+            is_class = rows[label].dtype.is_integer() or rows[label].dtype in (pl.Boolean, pl.Enum)
+            classes = is_class and rows[label].to_physical().cast(pl.Int64).fill_null(0).to_numpy()
+            self._answers = torch.tensor(classes) if is_class else _tensor(rows, [label], dtype)[:, 0]
+        else:
+            self._answers = self._inputs if outputs == inputs else _tensor(rows, outputs, dtype)
+        if not len(self._starts):
+            raise InputError(f"no series has the {lookback + horizon} rows that a window needs. Shorten the windows.")
+
+    def __len__(self) -> int:
+        return len(self._starts)
+
+    def __getitem__(self, index: int) -> tuple[Tensor, Tensor]:
+        """Copies, since windows overlap."""
+        start = int(self._starts[index])
+        end = start + self._lookback
+        answer = self._answers[end : end + self._horizon] if self._horizon else self._answers[end - 1]
+        return self._inputs[start:end].clone(), answer.clone()
+
+
+def _tensor(rows: pl.DataFrame, columns: Sequence[str], dtype: torch.dtype) -> Tensor:
+    return torch.tensor(rows.select(as_numbers(rows.lazy(), columns, None).values()).to_numpy(order="c"), dtype=dtype)
+
+
+def _by_series(rows: pl.DataFrame, by: Sequence[str], time: str | None, sort: bool) -> tuple[list[int], list[int]]:
+    """The order that puts each series together, and their sizes."""
+    clock = times.Clock()
+    series = clock.series(rows.with_columns(key=group_key(rows.schema, by))["key"])
+    ticks = times.ticks(rows[time], None) if time else np.zeros(len(rows))
+    if time and not sort and len(rows):
+        clock.advance(series, ticks, rows[time])
+    return np.lexsort((ticks, series)).tolist(), np.bincount(series).tolist()

@@ -1,0 +1,152 @@
+"""Scalers that go by quantiles."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Literal
+
+import numpy as np
+import polars as pl
+
+from textnorm.numeric.base import as_interval, require_choice, require_number
+from textnorm.numeric.grouped import SCRATCH, Affine, Parameter, Scaler, looked_up, or_one
+from textnorm.numeric.sketch import Sketch
+
+_THINNING = 4
+_LEAST_SHARE = 1e-7 - float(np.spacing(1))  # scikit-learn's, which keeps a normal score within 5.2
+_FARTHEST = -NormalDist().inv_cdf(_LEAST_SHARE)
+_SKETCH = {"values": pl.List(pl.Float64), "weights": pl.List(pl.Int64), "error": pl.Int64}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class _Sketched(Scaler):
+    """Quantiles are exact for a column and group with no more than `exact` distinct values."""
+
+    exact: int = 200_000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_number("exact", self.exact, 100, whole=True)
+
+    @property
+    def rank_error(self) -> float:
+        """The most by which a fitted quantile can be off, as a share of the rows. It is 0 if all are exact."""
+        return float(self._fit.select((pl.col("error") / pl.col("count").clip(1)).max()).item())
+
+    def _aggregates(self, finite: pl.Expr) -> dict[str, pl.Expr]:
+        values = finite.sort()
+        return {
+            "count": finite.len().cast(pl.Int64),
+            "values": values.implode(),
+            "weights": finite.is_not_null().cast(pl.Int64).implode(),
+            "error": pl.lit(0, pl.Int64),
+        }
+
+    def _combined(self, parts: pl.DataFrame) -> pl.DataFrame:
+        lists = pl.col("values", "weights").list.explode(empty_as_null=False, keep_nulls=False)
+        joined = parts.group_by("group", "column", maintain_order=True).agg(
+            pl.col("count").sum(), lists, pl.col("error").sum()
+        )
+        is_long = pl.col("values").list.len() > self.exact
+        joined = joined.with_row_index()
+        long = joined.filter(is_long)
+        sketches = [
+            each.thinned(self.exact // _THINNING) if len(each.values) > self.exact else each for each in _sketches(long)
+        ]
+        shortened = long.with_columns(
+            pl.Series(name, [pl.Series(each[n]) if n < 2 else each[n] for each in sketches], dtype)
+            for n, (name, dtype) in enumerate(_SKETCH.items())
+        )
+        return pl.concat([joined.filter(~is_long), shortened]).sort("index").drop("index")
+
+
+def _sketches(statistics: pl.DataFrame) -> Iterator[Sketch]:
+    for values, weights, error in zip(*statistics.select(list(_SKETCH)), strict=True):
+        yield Sketch(values.to_numpy(), weights.to_numpy(), error).tidied()
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Robust(_Sketched, Affine):
+    """Subtracts the median and divides by the distance between two `quantiles`."""
+
+    quantiles: Sequence[float] = (0.25, 0.75)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set("quantiles", as_interval("quantiles", self.quantiles, 0, 1))
+
+    def _parameters(self, statistics: pl.DataFrame) -> pl.DataFrame:
+        found = np.array([sketch.quantiles(np.array([0.5, *self.quantiles])) for sketch in _sketches(statistics)])
+        table = pl.DataFrame({"center": found[:, 0], "scale": found[:, 2] - found[:, 1]})
+        return table.with_columns(scale=or_one(pl.col("scale"), pl.col("center")))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Quantile(_Sketched):
+    """A value's rank from 0 to 1, or with `output="normal"` its normal score, by lines between `points` knots."""
+
+    output: Literal["uniform", "normal"] = "uniform"
+    points: int = 1000
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_choice("output", self.output, ("uniform", "normal"))
+        require_number("points", self.points, 2, 1_000_000, whole=True)
+
+    def _parameters(self, statistics: pl.DataFrame) -> pl.DataFrame:
+        """`start` and `last` place a group's knots among all of them. `ties` is the rank of a value that is a knot."""
+        knots, ties = [], []
+        for sketch in _sketches(statistics):
+            own = sketch.quantiles(np.linspace(0, 1, max(min(self.points, sketch.weights.sum()), 2)))
+            middles = (np.searchsorted(own, own) + np.searchsorted(own, own, "right") - 1) / 2 / (len(own) - 1)
+            knots.append(pl.Series(own))
+            ties.append(pl.Series(np.select([own == own[0], own == own[-1]], [0.0, 1.0], middles)))
+        size = pl.col("knots").list.len().cast(pl.Int64)
+        return pl.DataFrame({"knots": knots, "ties": ties}).with_columns(start=size.cum_sum() - size, last=size - 1)
+
+    def _formula(
+        self, frame: pl.LazyFrame, value: pl.Expr, parameter: Parameter, column: str, is_inverse: bool
+    ) -> tuple[pl.LazyFrame, pl.Expr]:
+        table, start, last = self._table(column), parameter("start"), parameter("last")
+        knots, ties = (table[name].explode(empty_as_null=False) for name in ("knots", "ties"))
+        names = [f"{SCRATCH}{name} {column}" for name in ("value", "place", "share")]
+        x, place, share = map(pl.col, names)
+        low, high = looked_up(knots, start + place), looked_up(knots, start + pl.min_horizontal(place + 1, last))
+        if is_inverse:
+            if self.output == "normal":
+                value = (
+                    pl.when(value.abs() >= _FARTHEST - 1e-6)
+                    .then(value.sign() / 2 + 0.5)
+                    .otherwise(_normal_share(value))
+                )
+            frame = frame.with_columns((value.clip(0, 1) * last).alias(names[0]))
+            frame = frame.with_columns(x.fill_nan(0).floor().cast(pl.Int64).alias(names[1]))
+            return frame, low + (high - low) * (x - place)
+        frame = frame.with_columns(value.alias(names[0]), (start * 0).alias(names[1]))
+        # A binary search for the last knot that is not above the value
+        for bit in reversed(range(int(table["last"].to_numpy().max()).bit_length())):
+            further = pl.min_horizontal(place + (1 << bit), last)
+            frame = frame.with_columns(
+                pl.when(looked_up(knots, start + further) <= x).then(further).otherwise(place).alias(names[1])
+            )
+        rank = (
+            pl.when(x == low).then(looked_up(ties, start + place)).otherwise((place + (x - low) / (high - low)) / last)
+        )
+        frame = frame.with_columns(rank.clip(0, 1).alias(names[2]))
+        return _normal_score(frame, names[2], names[0]) if self.output == "normal" else (frame, share)
+
+
+def _normal_share(score: pl.Expr) -> pl.Expr:
+    return (-score / math.sqrt(2)).erfc() / 2
+
+
+def _normal_score(frame: pl.LazyFrame, name: str, spare: str) -> tuple[pl.LazyFrame, pl.Expr]:
+    """Polars has no inverse of the normal distribution. Halley's method finds it from a rough start."""
+    share, score = pl.col(name), pl.col(spare)
+    tail = (0.5 - (share - 0.5).abs()).clip(_LEAST_SHARE)
+    frame = frame.with_columns((-(-math.pi / 2 * (4 * tail * (1 - tail)).log()).abs().sqrt() * 0.97).alias(spare))
+    for _ in range(4):
+        step = (_normal_share(score) - tail) * math.sqrt(2 * math.pi) * (score * score / 2).exp()
+        frame = frame.with_columns((score - step / (1 + score * step / 2)).alias(spare))
+    return frame, score * (0.5 - share).sign()
