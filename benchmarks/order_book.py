@@ -1,6 +1,7 @@
 """Four normalizations in front of one small classifier of the next move of a Bitcoin order book's mid price."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from statistics import mean, stdev
 
 import polars as pl
@@ -40,7 +41,7 @@ def splits(book: pl.DataFrame, *, scaled: bool) -> list[Windows]:
     still = book[: cuts[1] - _HORIZON]["move"].abs().quantile(1 / 3) or 0
     book = book.with_columns(label=(pl.col("move").sign() * (pl.col("move").abs() > still + 1e-9) + 1).cast(pl.Int64))
     book = ZScore().fit(book[: cuts[1]], features).transform(book) if scaled else book
-    parts = (book[start : end - _HORIZON] for start, end in zip(cuts, cuts[1:], strict=False))
+    parts = (book[start : end - _HORIZON] for start, end in pairwise(cuts))
     sets = (WindowDataset(part, features, lookback=_LOOKBACK, label="label", time="ts_ms") for part in parts)
     return [tuple(next(iter(torch.utils.data.DataLoader(each, len(each))))) for each in sets]
 
@@ -68,9 +69,7 @@ def main() -> None:
     for name, layer in _LAYERS.items():
         parts = splits(book, scaled=name == "z-score")
         scores = [score(layer, parts, seed) for seed in range(_SEEDS)]
-        print(
-            f"{name}: macro F1 {mean(scores):.1f}, deviation {stdev(scores):.1f}, {min(scores):.1f} to {max(scores):.1f}"
-        )
+        print(f"{name}: F1 {mean(scores):.1f}, deviation {stdev(scores):.1f}, {min(scores):.1f} to {max(scores):.1f}")
     labels = parts[2][1]
     guessed = f1_score(
         labels, torch.randint(3, labels.shape, generator=torch.Generator().manual_seed(0)), average="macro"

@@ -43,7 +43,7 @@ def main() -> None:
     for name, each in ("textnorm", own), ("pandas with scikit-learn", peer):
         print(f"{name}: {each.seconds:.1f} s, {each.peak_megabytes:,.0f} MB")
     print(
-        f"{peer.seconds / own.seconds:.1f} times as fast, in {own.peak_megabytes / peer.peak_megabytes:.2f} of the memory"
+        f"{peer.seconds / own.seconds:.1f} times as fast, in {own.peak_megabytes / peer.peak_megabytes:.0%} the memory"
     )
     print(f"the results differ by at most {gap:.0e}")
 

@@ -15,6 +15,7 @@ from textnorm.timing import TimedWord
 if TYPE_CHECKING:
     from textnorm.evaluation.evaluate import evaluate
     from textnorm.evaluation.result import Evaluation
+    from textnorm.genetics import Variant, variants
     from textnorm.learned.noise import add_noise
     from textnorm.pipeline.function import Function
     from textnorm.pipeline.pipeline import Pipeline
@@ -41,6 +42,7 @@ __all__ = [
     "TextStage",
     "TextnormError",
     "TimedWord",
+    "Variant",
     "add_noise",
     "evaluate",
     "faults",
@@ -48,6 +50,7 @@ __all__ = [
     "load",
     "normalize",
     "train",
+    "variants",
 ]
 
 # These import large libraries. Polars alone would double the command's start-up time.
@@ -58,6 +61,8 @@ _ON_DEMAND = {
     "Grapheme": "text.syllables",
     "graphemes": "text.syllables",
     "add_noise": "learned.noise",
+    "Variant": "genetics",
+    "variants": "genetics",
     "train": "training.train",
     "Pipeline": "pipeline.pipeline",
     "Step": "pipeline.step",

@@ -16,6 +16,8 @@ from textnorm.stage import TextStage
 from textnorm.text import STEPS, step_class
 from textnorm.text.step import Surroundings
 
+_PathLike = str | os.PathLike[str]
+
 
 def load(
     lang: str | None = None,
@@ -24,7 +26,7 @@ def load(
     classes: str | Iterable[str] | None = None,
     skip: str | Iterable[str] | None = None,
     lexicon: str | os.PathLike[str] | Mapping[str, str] | None = None,
-    options: Mapping[str, str | int] | None = None,
+    options: Mapping[str, str | float] | None = None,
     grammar: str | os.PathLike[str] | None = None,
     model: str | os.PathLike[str] | None = None,
     vocabulary: str | os.PathLike[str] | None = None,
@@ -45,14 +47,16 @@ def load(
     """
     entries = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else dict(lexicon or {})
     choices = {name: str(value) for name, value in (options or {}).items()}
+    if (vocabulary is not None) != (task == "terms" and model is None):
+        raise SettingError("--task terms and --vocabulary go together, unless a --model holds the vocabulary.")
     if grammar is None and model is None:
         model = catalog.default_model(lang, task)
-    if model is not None:
+    if model is not None or vocabulary is not None:
         if grammar is not None or classes is not None or skip:
             raise SettingError(
-                "a model has one class of edit, and is no grammar. Leave out --grammar, --classes and --skip."
+                "a model or a vocabulary has one class of edit. Leave out --grammar, --classes and --skip."
             )
-        return _model_stage(model, entries, choices)
+        return _learned_stage(model, vocabulary, entries, choices)
     if grammar is not None and lang is not None:
         raise SettingError("give a language or a compiled grammar, not both")
     if grammar is not None:
@@ -84,19 +88,24 @@ def load(
     return Chain(stages, stage.settings, again=again) if len(stages) > 1 else stage
 
 
-def _model_stage(model: str | os.PathLike[str], entries: dict[str, str], options: dict[str, str]) -> TextStage:
-    from textnorm.learned.loading import open_model
+def _learned_stage(
+    model: _PathLike | None, vocabulary: _PathLike | None, entries: dict[str, str], options: dict[str, str]
+) -> TextStage:
+    from textnorm.learned import folder, loading
     from textnorm.learned.stage import LearnedStage
+    from textnorm.terms import Terms
 
-    is_local = Path(model).exists() or isinstance(model, os.PathLike)
-    name = str(Path(model).absolute()) if is_local else str(model)
-    settings: dict[str, Any] = {"model": name} | {
-        key: value for key, value in (("lexicon", entries), ("options", options)) if value
-    }
+    is_named = isinstance(model, str) and not Path(model).exists()
+    name = str(model) if is_named else str(Path(model or vocabulary or "").absolute())
+    settings: dict[str, Any] = {"model": name} if model is not None else {"task": "terms", "vocabulary": name}
+    settings |= {key: value for key, value in (("lexicon", entries), ("options", options)) if value}
     shielded = [replacement or written for written, replacement in entries.items()]
-    rebuild = partial(_model_stage, name, entries, options)
-    opened, kind = open_model(name, options, load)
-    stage = LearnedStage(opened, kind, settings, shielded, partial(_last_part, rebuild))
+    stage: TextStage
+    if model is None or folder.task_of(Path(name)) == "terms":
+        stage = Terms(settings, shielded)
+    else:
+        rebuild = partial(_last_part, partial(_learned_stage, name, None, entries, options))
+        stage = LearnedStage(*loading.open_model(name, options, load), settings, shielded, rebuild)
     return Chain([load(task="clean", classes=[], lexicon=entries), stage], settings) if entries else stage
 
 

@@ -73,6 +73,14 @@ class TextStage(Stage):
         """For a stage that is faster on many texts at once."""
         return [self.analyze(text) for text in texts]
 
+    def _records(self, lines: Sequence[str]) -> list[tuple[Analysis, dict[str, Any]]]:
+        """Each line's analysis, with any further keys for JSON."""
+        return [(analysis, {}) for analysis in self._analyze_all(lines)]
+
+    def _for_one_text(self) -> "TextStage | None":
+        """If a line can bear on later ones: a copy that takes the lines of one file, in order."""
+        return None
+
     def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
         """The normalized texts, and their edits by class."""
         analyses = self._analyze_all(texts)

@@ -18,7 +18,7 @@ from textnorm.cli.languages import languages
 from textnorm.cli.normalize import normalize
 from textnorm.cli.pipelines import fit, run
 from textnorm.cli.scripts import check, graphemes
-from textnorm.cli.train import noise, train
+from textnorm.cli.train import index, noise, train
 from textnorm.errors import SettingError, TextnormError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -26,6 +26,7 @@ app.command()(normalize)
 app.command()(fit)
 app.command()(run)
 app.command()(train)
+app.command()(index)
 app.command()(noise)
 app.command()(evaluate)
 app.command()(explain)

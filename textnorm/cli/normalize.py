@@ -67,8 +67,9 @@ def normalize(
         raise SettingError("--json is for text that goes to one output. For a column's edits, use .textnorm.edits().")
     from textnorm.pipeline.pipeline import Pipeline
     from textnorm.pipeline.step import Step
+    from textnorm.terms.column import with_ids
 
-    pipeline = Pipeline([Step(stage, column or "text", into)])
+    pipeline = Pipeline([Step(with_ids(stage) if column else stage, column or "text", into)])
     if not column:
         format = "text"
     elif format is None and all(format_of(Path(pattern)) == "text" for pattern in patterns):

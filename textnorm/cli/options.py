@@ -38,7 +38,9 @@ Inputs = Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same result.")]
 CorpusFormat = Annotated[
     str | None,
-    typer.Option("--format", metavar="NAME", help="pairs, google, nemo, manifest, norm, words, parallel or phrases."),
+    typer.Option(
+        "--format", metavar="NAME", help="pairs, google, nemo, manifest, norm, words, parallel, phrases or pubtator."
+    ),
 ]
 Target = Annotated[Path | None, typer.Option("--target", metavar="FILE", help="The answers, line for line.")]
 CorpusColumns = Annotated[

@@ -35,6 +35,8 @@ def train(
         _Files, typer.Option(metavar="FILE", help="Letters, where TRAIN is clean text. Repeatable.")
     ] = None,
     vocabulary: flags.Vocabulary = None,
+    encoder: Annotated[str | None, typer.Option(metavar="NAME", help="For terms: a sentence encoder.")] = None,
+    cross_encoder: Annotated[str | None, typer.Option(metavar="NAME", help="For terms: a cross-encoder.")] = None,
     base: Annotated[str | None, typer.Option(metavar="NAME", help="A checkpoint to fine-tune.")] = None,
     framing: Annotated[str | None, typer.Option(metavar="NAME", help="word, context or sentence.")] = None,
     steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most steps; by default 20 epochs.")] = None,
@@ -54,13 +56,26 @@ def train(
 
     run(
         corpus, output, task=task, lang=lang, method=method, dev=dev, wordlist=wordlist or [], mapping=mapping or [],
-        vocabulary=vocabulary, base=base, framing=framing, steps=steps, pretrain=pretrain, subwords=subwords, seed=seed,
+        vocabulary=vocabulary, encoder=encoder, cross_encoder=cross_encoder, base=base, framing=framing, steps=steps,
+        pretrain=pretrain, subwords=subwords, seed=seed,
         format=format, target=target, columns=columns.split(",") if columns else (), reverse=reverse,
         preprocess=preprocess, encoding=encoding,
         progress=None if quiet else lambda message: print(message, file=sys.stderr, flush=True),
     )  # fmt: skip
     if dev and not quiet:
         print(visible((output / "README.md").read_text(encoding="utf-8").partition("## Scores\n\n")[2]), end="")
+
+
+def index(
+    vocabulary: Annotated[Path, typer.Argument(metavar="VOCABULARY", help="A table of ids and names, or OBO.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the index.")],
+    encoder: Annotated[str, typer.Option(metavar="NAME", show_default=False, help="A sentence encoder.")] = "",
+    encoding: flags.Encoding = None,
+) -> None:
+    """Index a vocabulary once, for use with --model."""
+    from textnorm.terms import Terms
+
+    Terms({"vocabulary": str(vocabulary), "options": {"encoder": encoder, "encoding": encoding or ""}}).save(output)
 
 
 def noise(

@@ -10,8 +10,8 @@ import regex
 _ALL_PUNCTUATION = regex.compile(r"[\p{P}\s]+")
 
 # sentences: each item stands alone. tokens: items form sentences, which a system reads whole.
-# words: tokens with no sentences. phrases: the output need only hold the reference.
-Level = Literal["sentences", "tokens", "words", "phrases"]
+# words: tokens with no sentences. phrases: the output need only hold the reference. mentions: of a text.
+Level = Literal["sentences", "tokens", "words", "phrases", "mentions"]
 
 
 class Item(NamedTuple):
@@ -22,6 +22,7 @@ class Item(NamedTuple):
     source: str
     references: tuple[str, ...]
     kind: str = ""
+    context: str = ""  # the text that a mention comes from
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from textnorm.fst.stage import tables_of
 from textnorm.fst.table import load_table
 from textnorm.pipeline.pipeline import Pipeline
 from textnorm.stage import TextStage
+from textnorm.terms import Terms
 
 _PathLike = str | os.PathLike[str]
 _MOST_CLASSES = 200
@@ -60,6 +61,7 @@ def evaluate(
     names = (ignore if isinstance(ignore, str) else ",".join(ignore)).replace(",", " ").split()
     matching = Matching(tuple(names), dict(same_words or {}), normalize_with)
     reading: dict[str, Any] = {"columns": columns, "reverse": reverse, "preprocess": preprocess, "encoding": encoding}
+    reading["of_mentions"] = isinstance(system, Terms) and not system._in_text
     read = read_corpus(Path(corpus), format=format, target=None if target is None else Path(target), **reading)
     training = None if train is None else read_corpus(Path(train), format=read.format, for_training=True, **reading)
     if bleu and read.level == "phrases":
@@ -94,7 +96,7 @@ def _number_words(system: System, lang: str | None) -> Mapping[str, str]:
         for table in tables_of(stage):
             if table.number_words:
                 return table.number_words
-    spoken = catalog.tables().get((lang, catalog.DEFAULT_TASK)) if lang and not isinstance(system, TextStage) else None
+    spoken = catalog.tables().get((lang, catalog.DEFAULT_TASK)) if lang and not tables_of(system) else None
     return load_table(spoken).number_words if spoken else {}
 
 

@@ -22,8 +22,10 @@ _LEVELS: dict[str, Level] = {
     "words": "words",
     "parallel": "sentences",
     "phrases": "phrases",
+    "pubtator": "mentions",
 }
 FORMATS = tuple(_LEVELS)
+_PUBTATOR_TEXT = re.compile(r"(\w+) ?\|([ta])\|")
 
 
 def read_corpus(
@@ -36,8 +38,9 @@ def read_corpus(
     preprocess: str | None = None,
     encoding: str | None = None,
     for_training: bool = False,
+    of_mentions: bool = False,
 ) -> Corpus:
-    """A repeated input among sentences becomes one item with several answers, except for training."""
+    """A repeated input among sentences becomes one item with several answers, except in training or of mentions."""
     if preprocess not in (None, "bollmann"):
         raise unknown("preprocessing", preprocess, ["bollmann"])
     if path.is_dir():
@@ -48,6 +51,7 @@ def read_corpus(
         "manifest": lambda: read_pairs(path, columns, encoding, "jsonl"),
         "phrases": lambda: read_phrases(path, columns, encoding),
         "google": lambda: _google(path, encoding),
+        "pubtator": lambda: _pubtator(path, encoding),
         "nemo": lambda: _nemo(path, encoding),
         "norm": lambda: _token_pairs(path, encoding, in_sentences=True, lenient=False),
         "words": lambda: _token_pairs(path, encoding, in_sentences=False, lenient=bool(preprocess) or for_training),
@@ -60,12 +64,17 @@ def read_corpus(
     items = readers[format]()
     if reverse:
         items = (item._replace(source=each, references=(item.source,)) for item in items for each in item.references)
-    corpus = Corpus(str(path), format, _LEVELS[format], list(as_bollmann(items) if preprocess else items))
+    corpus = Corpus(
+        str(path),
+        format,
+        "mentions" if of_mentions else _LEVELS[format],
+        list(as_bollmann(items) if preprocess else items),
+    )
     if not corpus.items:
         raise InputError(f"{path} holds no examples in the format {format}. Check the file, and --format.")
     if format == "pairs" and not columns:
         _check_guessed_columns(corpus)
-    if not for_training and format in ("pairs", "nemo", "phrases"):
+    if not for_training and not of_mentions and format in ("pairs", "nemo", "phrases"):
         merged, rows = merge_repeats(corpus.items)
         return replace(corpus, items=merged, rows=rows)
     return corpus
@@ -99,6 +108,8 @@ def _detected(path: Path, encoding: str | None) -> str:
         return "manifest"
     if any(line.startswith("<eos>\t") for line in lines):
         return "google"
+    if lines and _PUBTATOR_TEXT.match(lines[0]):
+        return "pubtator"
     if has_phrase_header(lines):
         return "phrases"
     if table in ("csv", "tsv") or not lines:
@@ -167,6 +178,21 @@ def _nemo(path: Path, encoding: str | None) -> Iterator[Item]:
             yield Item(number, number, source, (answer,), kind)
         else:
             raise InputError(f"{path}, line {number}: it has {line.count('~')} of ~, not 1. Write input~answer.")
+
+
+def _pubtator(path: Path, encoding: str | None) -> Iterator[Item]:
+    """A title, an abstract, and a line for each mention. Several ids, joined by | or +, count as one."""
+    document, text = 0, ""
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        fields = line.split("\t")
+        if found := _PUBTATOR_TEXT.match(line):
+            document, text = (number, "") if found[2] == "t" else (document, text)
+            text += line[found.end() :] + "\n"
+        elif len(fields) >= 6:
+            key = "|".join(sorted(set(re.split(r"[|+]", re.sub(r"\s|\b(?:MESH|OMIM):", "", fields[5])))))
+            yield Item(number, document, fields[3], (key,), fields[4], text)
+        elif line.strip() and (len(fields) < 4 or fields[1].isdecimal()):  # a relation has no offsets
+            raise InputError(f"{path}, line {number}: it has {len(fields)} fields. A mention has 6, the id last.")
 
 
 def _target_beside(path: Path) -> Path:

@@ -22,7 +22,7 @@ _LABELS = {
     "bleu": "BLEU",
     "chrf": "chrF",
 }
-_ITEMS = {"sentences": "sentence", "tokens": "token", "words": "word", "phrases": "phrase"}
+_ITEMS = {"sentences": "sentence", "tokens": "token", "words": "word", "phrases": "phrase", "mentions": "top-1"}
 
 
 @dataclass(frozen=True, repr=False)

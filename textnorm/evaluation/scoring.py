@@ -121,7 +121,9 @@ class Judged:
                 "unseen_accuracy": gold.share(correct, ~gold.seen),
             }
         found |= self._top_ranks(depth)
-        if level == "phrases":
+        if level == "mentions":
+            del found["accuracy_to_change"]
+        if level in ("phrases", "mentions"):
             return found
         found |= {
             "err": Counts(gold.by_sentence(correct.astype(int) - gold.should_stay, needs_change), percentage),

@@ -19,6 +19,7 @@ from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
 from textnorm.pipeline.pipeline import Pipeline
 from textnorm.stage import TextStage
+from textnorm.terms import Terms
 
 Answer: TypeAlias = str | Sequence[str]  # one output, or several with the best first
 System: TypeAlias = TextStage | Pipeline | Callable[[str], Answer] | str | os.PathLike[str] | Sequence[Answer]
@@ -37,6 +38,8 @@ def outputs_of(system: System, corpus: Corpus) -> Outputs:
     sources = [item.source for item in corpus.items]
     if isinstance(system, Pipeline):
         return _of_pipeline(system, corpus, sources)
+    if isinstance(system, Terms) and not system._in_text:
+        return _of_terms(system, corpus)
     if isinstance(system, TextStage):
         named = (str(system.settings[key]) for key in ("lang", "task", "model") if key in system.settings)
         name = " ".join(Path(each).name for each in named) or "system"
@@ -50,6 +53,14 @@ def outputs_of(system: System, corpus: Corpus) -> Outputs:
     if callable(system):
         return _from_answers(getattr(system, "__name__", "system"), list(map(system, sources)), corpus)
     return _from_answers("predictions", list(system), corpus)
+
+
+def _of_terms(terms: Terms, corpus: Corpus) -> Outputs:
+    """The answers are ids, or if the vocabulary has none of them as an id, preferred names."""
+    answers = {each for item in corpus.items for each in item.references}
+    by_id = not answers.isdisjoint(terms._index.linker.vocabulary.ids)
+    found = terms.link((item.source for item in corpus.items), context=(item.context for item in corpus.items))
+    return _from_answers("terms", [[match.id if by_id else match.name for match in own] for own in found], corpus)
 
 
 def lookup_of(train: Corpus) -> Callable[[str], str]:

@@ -16,6 +16,7 @@ from textnorm.io.tables.text_lines import TextLines, split_ending
 
 _SOURCES = ("source", "input", "written", "raw", "before", "original", "src", "text")
 _TARGETS = ("target", "reference", "gtnormalized", "spoken", "normalized", "after", "gold", "output", "expected", "trg")
+_MENTIONS, _IDS = ("mention", "vacancytitle", "jobtitle", "title"), ("concepturi", "conceptid", "id", "code")
 _CLASSES = ("class", "kind", "semiotic", "category")
 _PHRASES = (("phrase",), ("numeral", "nextword"))
 
@@ -42,6 +43,8 @@ def _phrase_columns(names: Sequence[str]) -> list[str]:
 
 def _pair_columns(names: Sequence[str]) -> list[str]:
     sources, targets = _named(names, _SOURCES), _named(names, _TARGETS)
+    if (mentions := _named(names, _MENTIONS)) and (ids := _named(names, _IDS)):
+        sources, targets = mentions, ids
     return [sources[0], targets[0], *_named(names, _CLASSES)[:1]] if sources and targets else []
 
 

@@ -36,25 +36,33 @@ def normalize_text_files(
     stage: TextStage, paths: Sequence[Path], *, encoding: str | None, as_json: bool, threads: int
 ) -> Iterator[tuple[int, bytes, Summary]]:
     """The results in order, as UTF-8, each with the count of input bytes that it stands for, and a summary."""
-
-    def normalized(block: Block) -> tuple[int, bytes, Summary]:
-        result, summary = stage._normalize_lines(block.checked())
-        return (
-            len(block.data),
-            result,
-            replace(summary, rows=count_line_ends(block.data) + (block.data[-1] not in b"\r\n")),
+    checked, remedy = encoding and checked_encoding(encoding), legacy_remedy(stage._legacy_encoding)
+    if stage._for_one_text() is None:
+        yield from _results(stage, _blocks(paths, len(paths), checked, remedy), as_json, threads)
+        return
+    for number, path in enumerate(paths):
+        yield from _results(
+            stage._for_one_text() or stage, _blocks([path], len(paths) - number, checked, remedy), as_json, 1
         )
 
-    blocks = _blocks(paths, encoding and checked_encoding(encoding), legacy_remedy(stage._legacy_encoding))
+
+def _results(
+    stage: TextStage, blocks: Iterator[Block], as_json: bool, threads: int
+) -> Iterator[tuple[int, bytes, Summary]]:
+    def normalized(block: Block) -> tuple[int, bytes, Summary]:
+        result, summary = stage._normalize_lines(block.checked())
+        rows = count_line_ends(block.data) + (block.data[-1] not in b"\r\n")
+        return len(block.data), result, replace(summary, rows=rows)
+
     if not as_json:
         yield from map_in_order(normalized, blocks, threads)
         return
     for block in blocks:
         lines = list(split_lines([block.checked()]))
         for start in range(0, len(lines), _LINES_AT_ONCE):
-            for analysis in stage._analyze_all(lines[start : start + _LINES_AT_ONCE]):
+            for analysis, more in stage._records(lines[start : start + _LINES_AT_ONCE]):
                 summary = Summary(1, int(bool(analysis.edits)), edits=Counter(edit.kind for edit in analysis.edits))
-                yield len(analysis.source.encode()) + 1, json_line(analysis).encode(), summary
+                yield len(analysis.source.encode()) + 1, f"{json_text(analysis.to_dict() | more)}\n".encode(), summary
 
 
 def json_line(analysis: Analysis, candidates: Sequence[Candidates] | None = None) -> str:
@@ -69,9 +77,9 @@ def json_text(value: object) -> str:
     return line if line.isprintable() else line.translate(_LINE_SEPARATORS)
 
 
-def _blocks(paths: Sequence[Path], encoding: str | None, remedy: str) -> Iterator[Block]:
+def _blocks(paths: Sequence[Path], remaining: int, encoding: str | None, remedy: str) -> Iterator[Block]:
     """A file's last line gets an ending if another file follows, so that two lines never become one."""
     for number, path in enumerate(paths, 1):
         for block in read_blocks(path, encoding, remedy=remedy):
-            is_open = number < len(paths) and block.data[-1] not in b"\r\n"
+            is_open = number < remaining and block.data[-1] not in b"\r\n"
             yield block._replace(data=block.data + b"\n") if is_open else block

@@ -3,7 +3,8 @@
 import hashlib
 import io
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,14 +13,14 @@ import numpy as np
 import polars as pl
 import tomli_w
 
-from textnorm.errors import InputError
+from textnorm.errors import InputError, SettingError, TextnormError
 from textnorm.io.output import make_folder, open_output
 from textnorm.learned._ngrams import NGrams
 
 FORMAT_VERSION = 1
 FILE_NAME = "model.toml"
 CARD_NAME = "README.md"
-Tables = Mapping[str, pl.DataFrame]
+CHECKPOINT = "checkpoint.safetensors"
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,15 @@ class Folder:
             raise damaged(path, error) from None
         return cls(path, about)
 
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        try:
+            yield
+        except TextnormError:
+            raise
+        except (OSError, ValueError, LookupError, TypeError, OverflowError, pl.exceptions.PolarsError) as error:
+            raise damaged(self.path, error) from None
+
     def table(self, name: str) -> pl.DataFrame:
         return pl.read_parquet((self.path / f"{name}.parquet").read_bytes())
 
@@ -60,6 +70,21 @@ def ngram_table(model: NGrams) -> pl.DataFrame:
 
 def damaged(path: Path, cause: Exception) -> InputError:
     return InputError(f"the model {path} is damaged or incomplete ({cause}). Copy the whole folder, or train again.")
+
+
+def task_of(path: Path) -> str | None:
+    """None unless the folder holds a model that says so."""
+    try:
+        return str(tomllib.loads((path / FILE_NAME).read_text(encoding="utf-8-sig"))["task"])
+    except (OSError, ValueError, LookupError):
+        return None
+
+
+def require_free(path: Path) -> None:
+    is_ours = any((path / name).exists() for name in (FILE_NAME, CHECKPOINT))
+    at_risk = (each for pattern in (CARD_NAME, "*.parquet", "byt5") for each in path.glob(pattern))
+    if path.is_file() or (not is_ours and any(at_risk)):
+        raise SettingError(f"{path} holds something that is not a model, which could be lost. Name a new folder.")
 
 
 def save(path: Path, about: Mapping[str, Any], files: Mapping[str, pl.DataFrame | bytes]) -> None:

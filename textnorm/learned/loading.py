@@ -5,12 +5,10 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-import polars as pl
-
 from textnorm import catalog
-from textnorm.errors import InputError, TextnormError, unknown
+from textnorm.errors import InputError, unknown
 from textnorm.learned.channel import Channel
-from textnorm.learned.folder import FILE_NAME, Folder, damaged
+from textnorm.learned.folder import FILE_NAME, Folder
 from textnorm.learned.memory import Memory
 from textnorm.learned.ranked import Hybrid, Ranked
 from textnorm.learned.stage import Model
@@ -32,12 +30,8 @@ def _opened(name: str, path: Path, _: object, chosen: tuple[tuple[str, str], ...
     options = dict(chosen)
     if (path / FILE_NAME).is_file():
         folder = Folder.open(path)
-        try:
+        with folder.reading():
             return _from_folder(folder, options, load), str(folder.about["task"])
-        except TextnormError:
-            raise
-        except (OSError, ValueError, LookupError, TypeError, OverflowError, pl.exceptions.PolarsError) as error:
-            raise damaged(path, error) from None
     if not (path / "config.json").is_file() and (path.exists() or not _HUB_NAME.fullmatch(name)):
         raise InputError(
             f"{name} is no model. Name a folder that 'textnorm train' has finished, a checkpoint's folder or hub id, "

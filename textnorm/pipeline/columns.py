@@ -1,7 +1,7 @@
 """A text stage on one Polars column."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -70,17 +70,14 @@ def edits_of_column(stage: TextStage, column: pl.Series) -> pl.Series:
     return _on_texts(edits, column)
 
 
-def graphemes_of_column(column: pl.Series) -> pl.Series:
-    from textnorm.text.syllables import Grapheme, graphemes
+def records_of_column(find: Callable[[str], Sequence[tuple[Any, ...]]], record: type, column: pl.Series) -> pl.Series:
+    """For each text a list of structs. `record` is the named tuple of texts and numbers that `find` gives."""
+    schema = {name: pl.Int64 if kind is int else pl.String for name, kind in record.__annotations__.items()}
 
     def split(texts: pl.Series) -> pl.Series:
-        rows = [None if text is None else graphemes(text) for text in texts]
-        flat = [grapheme for row in rows for grapheme in row or ()]
-        parts = {
-            name: pl.Series([each[n] for each in flat], dtype=pl.String) for n, name in enumerate(Grapheme._fields)
-        }
-        lengths = pl.Series([None if row is None else len(row) for row in rows], dtype=pl.Int64)
-        return lists(pl.DataFrame(parts).to_struct(), lengths)
+        rows = [None if text is None else find(text) for text in texts]
+        flat = pl.DataFrame([each for row in rows for each in row or ()], schema, orient="row")
+        return lists(flat.to_struct(), pl.Series([None if row is None else len(row) for row in rows], dtype=pl.Int64))
 
     return _on_texts(split, column)
 

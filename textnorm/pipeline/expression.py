@@ -1,14 +1,18 @@
 """`pl.col("text").textnorm`."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from textnorm.api import load
 from textnorm.errors import InputError, SettingError
-from textnorm.pipeline.columns import edits_of_column, graphemes_of_column, normalize_column, text_type
+from textnorm.genetics import Variant, variants
+from textnorm.pipeline.columns import edits_of_column, normalize_column, records_of_column, text_type
 from textnorm.stage import TextStage
+from textnorm.terms import Terms
+from textnorm.terms.column import LINKS, links
 
 
 class Namespace:
@@ -27,9 +31,22 @@ class Namespace:
         stage = _stage(lang, settings)
         return self._mapped(lambda column: edits_of_column(stage, column))
 
+    def link(self, terms: Terms | None = None, **settings: Any) -> pl.Expr:
+        """Each mention's entry, as a struct of `id`, `name`, `score` and the list of `matches`."""
+        stage = _stage(terms, settings if terms else {"task": "terms", **settings})
+        if not isinstance(stage, Terms):
+            raise SettingError("link takes a vocabulary, or a model of the task terms, and no lexicon.")
+        return self._expression.map_batches(partial(links, stage), LINKS, is_elementwise=True)
+
+    def variants(self, **options: str) -> pl.Expr:
+        """Each text's gene variants, as a list of structs with the fields of `Variant`."""
+        return self._mapped(partial(records_of_column, partial(variants, **options), Variant))
+
     def graphemes(self) -> pl.Expr:
         """Each text's written syllables, as a list of structs with the fields of `Grapheme`."""
-        return self._mapped(graphemes_of_column)
+        from textnorm.text.syllables import Grapheme, graphemes
+
+        return self._mapped(partial(records_of_column, graphemes, Grapheme))
 
     def _mapped(self, function: Callable[[pl.Series], pl.Series]) -> pl.Expr:
         """Polars learns the result's type from a trial call, and hides an error there. So the check comes apart."""

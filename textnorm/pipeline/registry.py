@@ -11,6 +11,7 @@ from textnorm.fst.stage import GrammarStage
 from textnorm.learned.stage import LearnedStage
 from textnorm.pipeline.function import Function
 from textnorm.stage import Stage
+from textnorm.terms import Link, Terms
 
 GROUP = "textnorm.stages"
 _NUMERIC: dict[str, type[Stage]] = {
@@ -29,7 +30,8 @@ _NUMERIC: dict[str, type[Stage]] = {
     "whiten": numeric.Whiten,
 }
 _BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
-    "normalize": (load, (GrammarStage, Chain, LearnedStage)),
+    "normalize": (load, (GrammarStage, Chain, LearnedStage, Terms)),
+    "link": (Link, (Link,)),
     "function": (Function, (Function,)),
 } | {name: (kind, (kind,)) for name, kind in _NUMERIC.items()}
 

@@ -25,8 +25,8 @@ _SHARED_MARKS = re.compile(r"""^([("„“«\[]*)(.*?)([.,;:!?…)"”“»\]]*)
 
 def sentences_of(corpus: Corpus, *, learns_case: bool) -> list[Sentence]:
     """Pairs of words. Where the corpus has whole sentences, their words are matched up by spelling."""
-    if corpus.level == "phrases":
-        raise InputError(f"{corpus.name} gives only phrases of its answers. Train on whole answers.")
+    if corpus.level in ("phrases", "mentions"):
+        raise InputError(f"{corpus.name} has only {corpus.level}. Train this task on whole texts or on words.")
     is_joined = corpus.level == "words"  # Bollmann's preprocessing writes a space as ÷.
     pairs = [
         (item.source, item.references[0].replace("÷", " ") if is_joined else item.references[0])

@@ -17,11 +17,10 @@ import transformers
 from textnorm.learned.byt5.coding import END, PAD, Ids
 from textnorm.learned.byt5.decoding import padded
 from textnorm.learned.byt5.network import has_fast_bf16, load_checkpoint, pick_device, quiet
-from textnorm.learned.folder import write
+from textnorm.learned.folder import CHECKPOINT, write
 from textnorm.training.job import Job
 
 Example = tuple[Ids, Ids]
-CHECKPOINT = "checkpoint.safetensors"
 _SMALL = {"d_model": 128, "d_kv": 32, "num_heads": 4, "d_ff": 384, "num_layers": 3, "num_decoder_layers": 2}
 _BATCH_TOKENS = 1536
 _RATE, _FINE_RATE = 2.5e-3, 2e-4

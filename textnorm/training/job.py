@@ -27,6 +27,8 @@ class Job:
     wordlists: Sequence[Path]
     mappings: Sequence[Path]
     vocabulary: Path | None
+    encoder: str | None
+    cross_encoder: str | None
     base: str | None
     framing: str | None
     steps: int | None

@@ -10,7 +10,7 @@ from textnorm.errors import SettingError, unknown
 from textnorm.learned import folder
 from textnorm.learned.memory import Memory
 from textnorm.stage import TextStage
-from textnorm.training import orthography
+from textnorm.training import orthography, terms
 from textnorm.training.card import card
 from textnorm.training.examples import modern_words, sentences_of
 from textnorm.training.job import Job, PathLike, Trained
@@ -19,7 +19,6 @@ from textnorm.training.wfst import Learner
 TASKS = ("historical", "lexical", "orthography", "spoken", "terms")
 METHODS = ("memory", "wfst", "byt5", "hybrid")
 _FRAMINGS = ("word", "context", "sentence", "span")
-_CHECKPOINT = "checkpoint.safetensors"
 
 
 def train(
@@ -33,6 +32,8 @@ def train(
     wordlist: PathLike | Sequence[PathLike] = (),
     mapping: PathLike | Sequence[PathLike] = (),
     vocabulary: PathLike | None = None,
+    encoder: str | None = None,
+    cross_encoder: str | None = None,
     base: str | None = None,
     framing: str | None = None,
     steps: int | None = None,
@@ -53,8 +54,8 @@ def train(
     job = Job(
         Path(corpus), Path(output).absolute(), task, lang or "und", method or ("byt5" if task == "spoken" else "wfst"),
         None if dev is None else Path(dev), _paths(wordlist), _paths(mapping),
-        None if vocabulary is None else Path(vocabulary), base, framing, steps, pretrain, subwords, seed, reading,
-        progress or (lambda message: None),
+        None if vocabulary is None else Path(vocabulary), encoder, cross_encoder, base, framing, steps, pretrain,
+        subwords, seed, reading, progress or (lambda message: None),
     )  # fmt: skip
     _check(job)
     about, files = _trained(job)
@@ -66,7 +67,7 @@ def train(
         "seed": seed,
     } | about
     folder.save(job.output, about, files)
-    (job.output / _CHECKPOINT).unlink(missing_ok=True)
+    (job.output / folder.CHECKPOINT).unlink(missing_ok=True)
     stage = load(model=job.output)
     job.progress("scoring" if dev else "saved; there are no scores without --dev")
     folder.write(job.output / folder.CARD_NAME, card(job, about, stage).encode())
@@ -86,27 +87,28 @@ def _check(job: Job) -> None:
         if name not in known:
             raise unknown(what, name, known, "to train")
     is_neural = job.method in ("byt5", "hybrid")
-    if not is_neural and job.task != "terms" and (job.base or job.framing or job.steps or job.pretrain or job.subwords):
+    if not is_neural and (job.base or job.framing or job.steps or job.pretrain or job.subwords):
         raise SettingError(
             "--base, --framing, --steps, --pretrain and --subwords are for a network. Add --method byt5."
         )
     if job.mappings and (job.task != "orthography" or job.method not in ("wfst", "byt5")):
         raise SettingError("--mapping is for --task orthography, with the method wfst or byt5.")
-    if (job.task == "terms") != (job.vocabulary is not None):
-        raise SettingError("--task terms and --vocabulary go together. Give both.")
+    if job.task != "terms" and (job.vocabulary or job.encoder or job.cross_encoder):
+        raise SettingError("--vocabulary, --encoder and --cross-encoder are for --task terms.")
+    if job.task == "terms" and (job.method != "wfst" or job.wordlists):
+        raise SettingError("terms have one method, and no word list. Leave out --method and --wordlist.")
     if job.task == "spoken" and job.method != "byt5":
         raise SettingError("a model of spoken form chooses among a grammar's readings. Use --method byt5.")
     if min(job.steps or 0, job.pretrain, job.subwords, job.seed) < 0:
         raise SettingError("--steps, --pretrain, --subwords and --seed cannot be negative.")
-    is_ours = any((job.output / name).exists() for name in (folder.FILE_NAME, _CHECKPOINT))
-    at_risk = (path for pattern in (folder.CARD_NAME, "*.parquet", "byt5") for path in job.output.glob(pattern))
-    if job.output.is_file() or (not is_ours and any(at_risk)):
-        raise SettingError(f"{job.output} holds something that is not a model, which could be lost. Name a new folder.")
+    folder.require_free(job.output)
     if job.dev:
         job.read(job.dev)  # a fault in it should not show only at the end
 
 
 def _trained(job: Job) -> Trained:
+    if job.task == "terms":
+        return terms.train(job)
     if job.method in ("byt5", "hybrid"):
         import textnorm.learned.byt5  # noqa: F401 - it names the missing extra
         from textnorm.training import byt5

@@ -1,0 +1,1 @@
+"""Mentions of gene variants, written as HGVS."""

@@ -1,0 +1,105 @@
+"""Reads a vocabulary: a table of ids and names, or OBO."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from textnorm.errors import InputError, SettingError
+from textnorm.io.lines import read_lines
+from textnorm.io.paths import format_of
+from textnorm.io.tables import Reading, open_table
+from textnorm.io.tables.base import Table, as_text, folded
+
+_IDS = ("id", "conceptid", "concepturi", "termid", "identifier", "uri", "iri", "code", "cui")
+_NAMES = ("name", "preferredname", "preferredlabel", "preflabel", "label", "term", "title")
+_SYNONYMS = ("synonyms", "synonym", "altlabels", "aliases")
+_TITLE_ROWS = 10
+_OBO_STANZA = re.compile(r"\[(\w+)\]")
+_OBO_PLAIN = re.compile(r"(?:[^\\]|\\.)*?(?=\s+!|\s+\{.*\}\s*(?:!.*)?$|\s*$)")
+_OBO_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)')
+
+
+def read_vocabulary(path: Path, encoding: str | None = None) -> pl.DataFrame:
+    """Each `id` and `name`, in the file's order."""
+    is_obo = path.name.lower().removesuffix(".gz").endswith(".obo")
+    if not is_obo and format_of(path) in (None, "text"):
+        is_obo = any(line.strip() == "[Term]" for line in islice(read_lines(path, encoding), 1000))
+    pairs = _obo(path, encoding) if is_obo else _table(path, encoding)
+    frames = [pl.DataFrame(schema={"id": pl.String, "name": pl.String})]
+    while chunk := list(islice(pairs, 100_000)):
+        frames.append(pl.DataFrame(chunk, frames[0].schema, orient="row"))
+    return pl.concat(frames)
+
+
+class _Layout(NamedTuple):
+    id: int = 0
+    name: int = 1
+    synonyms: int | None = None
+
+
+def _header(cells: Sequence[str]) -> _Layout | None:
+    names = list(map(folded, cells))
+    ids, labels, synonyms = ([names.index(key) for key in keys if key in names] for keys in (_IDS, _NAMES, _SYNONYMS))
+    return _Layout(ids[0], labels[0], next(iter(synonyms), None)) if ids and labels else None
+
+
+def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
+    reading = Reading("tsv" if format_of(path) in (None, "text") else None, encoding)
+    has_names = format_of(path) in ("parquet", "arrow", "jsonl")
+    with open_table(path, [] if has_names else ["1"], reading) as table:
+        if len(table.columns) < 2:
+            raise SettingError(f"{path} has one column. Write an id, a tab or a comma, and a name on each line.")
+        rows = _rows(table)
+        start = list(islice(rows, _TITLE_ROWS))
+        headers = [(0, list(table.columns))] if has_names else start
+        line, layout = next(((n, found) for n, cells in headers if (found := _header(cells))), (0, _Layout()))
+        for number, cells in chain(start, rows):
+            key, name = cells[layout.id].strip(), cells[layout.name]
+            if number > line and name.strip() and not key:
+                raise InputError(f"{table.place(number)}: {name[:40]!r} has no id. Repeat the id on each of its rows.")
+            if number > line and key:
+                yield key, name
+                others = "" if layout.synonyms is None else cells[layout.synonyms]
+                yield from ((key, each) for each in re.split(r"[|\r\n]", others) if each)
+
+
+def _rows(table: Table) -> Iterator[tuple[int, list[str]]]:
+    for batch in table.batches(whole=True):
+        for row in batch.bad_rows:
+            # A title or a note at the end has one field.
+            if "it has 1 fields" not in row.cause or (batch.lines and batch.lines[0] < row.line < batch.lines[-1]):
+                raise InputError(f"{table.place(row.line)}: {row.cause}")
+        frame = batch.frame.with_columns(pl.selectors.list(pl.selectors.string()).list.join("|"))
+        yield from ((line, list(map(as_text, row))) for line, row in zip(batch.lines, frame.rows(), strict=True))
+
+
+def _obo(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
+    """Of the synonyms, only the exact ones mean the same. Obsolete terms are left out."""
+    tags: dict[str, list[str]] = {}
+    kind, first = "", 0
+    for number, line in enumerate(chain(read_lines(path, encoding), ["[End]"]), 1):
+        if not (stanza := _OBO_STANZA.fullmatch(line.strip())):
+            tag, _, value = line.partition(":")
+            tags.setdefault(tag.strip(), []).append(value.strip())
+            continue
+        ids, names, obsolete = (list(map(_plain, tags.get(tag, []))) for tag in ("id", "name", "is_obsolete"))
+        if kind == "Term" and not ids:
+            raise InputError(f"{path}, line {first}: the term has no id. Add a line 'id: ...' to it.")
+        if kind == "Term" and obsolete != ["true"]:
+            synonyms = filter(None, map(_OBO_SYNONYM.match, tags.get("synonym", []) + tags.get("exact_synonym", [])))
+            exact = (_unescaped(each[1]) for each in synonyms if each[2] not in ("BROAD", "NARROW", "RELATED"))
+            yield from ((ids[0], name) for name in (*names, *exact))
+        tags, kind, first = {}, stanza[1], number
+
+
+def _plain(value: str) -> str:
+    found = _OBO_PLAIN.match(value)
+    return _unescaped(found[0] if found else value)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda found: " " if found[1] in "ntW" else found[1], text)

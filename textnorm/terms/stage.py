@@ -1,0 +1,184 @@
+"""The task terms."""
+
+import copy
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from textnorm.edits import Analysis, Candidates, Reading
+from textnorm.errors import SettingError, unknown
+from textnorm.stage import TextStage, checked_batch, checked_text
+from textnorm.terms import abbreviations, storage
+from textnorm.terms.linker import Match
+from textnorm.terms.running_text import Finder
+from textnorm.text.step import covered
+
+KIND = "terms"
+_DEFAULTS = {"mode": "mention", "threshold": "0.3", "top_k": "5", "encoder": "", "device": "auto", "encoding": ""}
+_MOST_MATCHES = 1000
+
+
+class Terms(TextStage):
+    """What `textnorm.load(task="terms", vocabulary=...)` gives, and a model or an index of that task."""
+
+    def __init__(self, settings: Mapping[str, Any], shielded: Sequence[str] = ()) -> None:
+        self._settings, self._shielded = dict(settings), shielded
+        for name in settings.get("options", {}).keys() - _DEFAULTS.keys():
+            raise unknown("option", name, _DEFAULTS, "for terms")
+        options = _DEFAULTS | settings.get("options", {})
+        if options["mode"] not in ("mention", "text"):
+            raise unknown("value", options["mode"], ("mention", "text"), "for the option mode")
+        self._in_text = options["mode"] == "text"
+        self._threshold, self._top_k = (
+            _number(options, "threshold", float, 0, 1),
+            int(_number(options, "top_k", int, 1, _MOST_MATCHES)),
+        )
+        self._index = storage.opened(settings.get("model"), settings.get("vocabulary"), options)
+        self.gpus = self._index.gpus
+        self._remembered: dict[str, str] | None = None
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return copy.deepcopy(self._settings)
+
+    def link(
+        self, mentions: Iterable[str], *, context: str | Iterable[str | None] | None = None, top_k: int | None = None
+    ) -> list[tuple[Match, ...]]:
+        """Each mention's best entries, the best first. There are none if the best is under the threshold.
+
+        `context` is the text that the mentions come from, or one for each. Its abbreviations are expanded first.
+        """
+        listed = list(map(checked_text, checked_batch(mentions, 1)))
+        contexts = [context] * len(listed) if context is None or isinstance(context, str) else list(context)
+        if len(contexts) != len(listed):
+            raise SettingError(f"there are {len(contexts)} contexts for {len(listed)} mentions. Give one for each.")
+        count = self._top_k if top_k is None else int(_number({"top_k": str(top_k)}, "top_k", int, 1, _MOST_MATCHES))
+        known = {text: abbreviations.long_forms(text or "") for text in set(contexts)}
+
+        def forms(mention: str, text: str | None) -> Mapping[str, str]:
+            guess = abbreviations.guessed(mention, text) if text and mention not in known[text] else {}
+            is_name = guess and any(each.score == 1 for each in self._index.linker.link([mention], 1)[0])
+            return guess if guess and not is_name else known[text]
+
+        return self._linked(listed, list(map(forms, listed, contexts)), count)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Writes the index, which `textnorm.load(model=folder)` opens without the vocabulary's file."""
+        storage.save(self._index, Path(folder))
+
+    def _linked(
+        self, mentions: Sequence[str], known: Sequence[Mapping[str, str]], count: int
+    ) -> list[tuple[Match, ...]]:
+        asked = list(map(abbreviations.expanded, mentions, known))
+        found = self._index.linker.link(asked, count)
+        # What is a name as it stands, brackets and all, stays so. So does a short form whose long form is unknown.
+        changed = [
+            n for n, each in enumerate(asked) if each != mentions[n] and not (found[n] and found[n][0].score == 1)
+        ]
+        for n, own in zip(changed, self._index.linker.link([mentions[n] for n in changed], count), strict=True):
+            if (
+                own
+                and own[0].score == 1
+                and ("(" in mentions[n] or not found[n] or found[n][0].score < self._threshold)
+            ):
+                found[n] = own
+        return [own if own and own[0].score >= self._threshold else () for own in found]
+
+    def _mentions(self, texts: Sequence[str], count: int) -> list[list[tuple[int, int, tuple[Match, ...]]]]:
+        """Each line of each text is a mention. An abbreviation holds from the line that defines it."""
+        spans, mentions, known = [], [], []
+        for number, text in enumerate(map(checked_text, texts)):
+            defined, start = {} if self._remembered is None else self._remembered, 0
+            for line in text.replace("\r", "\n").split("\n"):
+                if (mention := line.strip()) and mention not in self._shielded:
+                    at = start + line.index(mention)
+                    spans.append((number, at, at + len(mention)))
+                    defined.update(abbreviations.long_forms(mention) if "(" in mention else {})
+                    mentions.append(mention)
+                    known.append(abbreviations.used(mention, defined))
+                start += len(line) + 1
+        found: list[list[tuple[int, int, tuple[Match, ...]]]] = [[] for _ in texts]
+        for (number, start, end), matches in zip(spans, self._linked(mentions, known, count), strict=True):
+            found[number] += [(start, end, matches)] if matches else []
+        return found
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self._index.linker.vocabulary)
+
+    def analyze(self, text: str) -> Analysis:
+        return self._analyze_all([text])[0]
+
+    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
+        if self._in_text:
+            return [self._in_running_text(checked_text(text)) for text in texts]
+        return list(map(_replaced, texts, self._mentions(texts, 1)))
+
+    def _in_running_text(self, text: str) -> Analysis:
+        shielded = covered(text, self._shielded)
+        found = self._finder.replacements(text)
+        return Analysis.from_replacements(
+            text, [(a, b, new, KIND, rule) for a, b, new, rule in found if not any(shielded[a:b])]
+        )
+
+    def candidates(self, text: str) -> list[Candidates]:
+        if self._in_text:
+            return super().candidates(text)
+        return [
+            Candidates(
+                start,
+                end,
+                text[start:end],
+                tuple(Reading(each.name, round(1000 * (own[0].score - each.score)), KIND, _rule(each)) for each in own),
+            )
+            for start, end, own in self._mentions([text], self._top_k)[0]
+            if own[0].name != text[start:end]
+        ]
+
+    def _records(self, lines: Sequence[str]) -> list[tuple[Analysis, dict[str, Any]]]:
+        if self._in_text:
+            return super()._records(lines)
+        records = []
+        for line, found in zip(lines, self._mentions(lines, self._top_k), strict=True):
+            matches = [match._asdict() for _, _, own in found for match in own]
+            records.append(
+                (_replaced(line, found), next(iter(matches), dict.fromkeys(Match._fields)) | {"matches": matches})
+            )
+        return records
+
+    def _for_one_text(self) -> TextStage | None:
+        if self._in_text:
+            return None
+        remembering = copy.copy(self)
+        remembering._remembered = {}
+        return remembering
+
+    def __copy__(self) -> "Terms":
+        twin = object.__new__(Terms)
+        vars(twin).update(vars(self))
+        return twin
+
+    def __reduce__(self) -> tuple[Callable[[], "Terms"], tuple[()]]:
+        return partial(Terms, self._settings, self._shielded), ()
+
+
+def _rule(match: Match) -> str:
+    return "synonym" if match.score == 1 else "nearest"
+
+
+def _replaced(text: str, found: Sequence[tuple[int, int, tuple[Match, ...]]]) -> Analysis:
+    changes = [
+        (start, end, own[0].name, KIND, _rule(own[0])) for start, end, own in found if own[0].name != text[start:end]
+    ]
+    return Analysis.from_replacements(text, changes)
+
+
+def _number(options: Mapping[str, str], name: str, kind: Callable[[str], float], low: int, high: int) -> float:
+    try:
+        if low <= (value := kind(options[name])) <= high:
+            return value
+    except ValueError:
+        pass
+    raise SettingError(f"the option {name} is {options[name]!r}. Give a number from {low} to {high}.")
