@@ -1,8 +1,7 @@
 """Rewrites the accuracy table in docs/measurements.md from a folder of corpora."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from statistics import mean
 
 import textnorm
 from benchmarks.measuring import corpora_parser
@@ -17,23 +16,16 @@ ENGLISH = {
 }
 # Each folder of tests, and the smallest number that they convert
 _INVERSE = {"en": ("nemo", 13), "de": ("nemo", 10), "th": ("pythainlp", 0)}
-_HISTORICAL = {
-    "de-anselm": "Anselm",
-    "de-ridges": "RIDGES",
-    "is": "Icelandic",
-    "sl-bohoric": "Bohorič",
-    "sl-gaj": "Gaj",
-}
 
 
-def _row(name: str, result: "textnorm.Evaluation", metric: str, system: str | None = None) -> list[str]:
+def _row(name: str, result: "textnorm.Evaluation", metric: str) -> list[str]:
     score = next(row for row in result.scores.to_dicts() if row["metric"] == metric)
     figures = [f"{score['value']:.1f}", f"{score['low']:.1f} to {score['high']:.1f}", f"{score['baseline']:.1f}"]
-    return [name, f"{result.about['items']:,}", system or result.about["system"], result.label(metric), *figures]
+    return [name, f"{result.about['items']:,}", result.about["system"], result.label(metric), *figures]
 
 
 def rows(corpora: Path) -> Iterator[list[str]]:
-    for section in _lithuanian, _english, _inverse, _baselines:
+    for section in _lithuanian, _english, _inverse:
         yield from section(corpora)
 
 
@@ -95,36 +87,19 @@ def by_class(corpora: Path) -> str:
     return "".join(lines)
 
 
-def _baselines(corpora: Path) -> Iterator[list[str]]:
-    for folder, name in _HISTORICAL.items():
-        (dev,), (train,) = ((corpora / "historical" / folder).glob(f"*.{part}.txt*") for part in ("dev", "train"))
-        yield _row(
-            f"Historical, {name}", textnorm.evaluate(dev, "lookup", train=train, preprocess="bollmann"), "accuracy"
-        )
-
-    sets = [
-        textnorm.evaluate(dev, "lookup", train=dev.with_name("train.norm"))
-        for dev in corpora.glob("lexical/*/dev.norm")
-    ]
-    items, err = sum(each.about["items"] for each in sets), mean(each["err"] or 0 for each in sets)
-    yield [f"MultiLexNorm, {len(sets)} sets", f"{items:,}", "lookup", "mean ERR", f"{err:.1f}", "", "0.0"]
-
-    for script in ("Arabic", "Persian"):
-        copied = textnorm.evaluate(corpora / f"script/perso-arabic/real/Sorani-{script}.dev.src", str, bleu=True)
-        yield _row(f"Sorani in {script} letters", copied, "chrf", "copying")
+def markdown(rows: Iterable[list[str]]) -> str:
+    header, *body = rows
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *body))
 
 
-def table(corpora: Path) -> str:
-    header = ["corpus", "items", "system", "metric", "%", "95% interval", "as is"]
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *rows(corpora)))
+def with_block(page: str, name: str, text: str) -> str:
+    before, _, rest = page.partition(f"<!-- {name} -->\n")
+    return f"{before}<!-- {name} -->\n{text}{rest[rest.index(f'<!-- /{name} -->') :]}"
 
 
 def updated_page(corpora: Path) -> str:
-    page = PAGE.read_text(encoding="utf-8")
-    for name, text in ("accuracy", table(corpora)), ("classes", by_class(corpora)):
-        before, _, rest = page.partition(f"<!-- {name} -->\n")
-        page = f"{before}<!-- {name} -->\n{text}{rest[rest.index(f'<!-- /{name} -->') :]}"
-    return page
+    table = markdown([["corpus", "items", "system", "metric", "%", "95% interval", "as is"], *rows(corpora)])
+    return with_block(with_block(PAGE.read_text(encoding="utf-8"), "accuracy", table), "classes", by_class(corpora))
 
 
 def main() -> None:

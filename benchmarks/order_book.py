@@ -55,7 +55,7 @@ def score(layer: Callable[[], nn.Module], parts: list[Windows], seed: int) -> fl
     model, (inputs, labels) = nn.Sequential(layer(), classifier), parts[0]
     optimizer, scores = torch.optim.Adam(parameter_groups(model, _RATE)), []
     for _ in range(_EPOCHS):
-        for batch in torch.randperm(len(inputs)).split(_BATCH):
+        for batch in torch.split(torch.randperm(len(inputs)), _BATCH):
             optimizer.zero_grad()
             nn.functional.cross_entropy(model.train()(inputs[batch]), labels[batch]).backward()  # type: ignore[no-untyped-call]
             optimizer.step()

@@ -27,7 +27,7 @@ def agrees(found: textnorm.Variant, notation: str) -> bool:
         return False
     reference, alternate = _letters(found.reference), _letters(found.alternate)
     if first in _CHANGES:
-        stated = alternate if first in ("INS", "INDEL") else reference
+        stated = alternate or reference if first in ("INS", "INDEL") else reference
         return found.change == _CHANGES[first] and (last == stated or not last or not stated)
     is_shift = more[0].startswith("FS")
     stop = more[1] if is_shift else ""

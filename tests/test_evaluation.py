@@ -265,11 +265,14 @@ def test_the_command(run, tmp_path):
     assert json.loads(own.out)["scores"][0]["difference"] == -50
 
 
-def test_published_baselines_and_the_table_in_the_docs(corpora):
-    pytest.importorskip("sacrebleu")
+def test_the_table_in_the_docs_is_current(corpora):
     from benchmarks.accuracy import updated_page
 
-    text = updated_page(corpora)
-    assert text == (ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
-    figures = [float(line.split("|")[5]) for line in text.splitlines() if "| lookup |" in line or "| copying |" in line]
-    assert figures == pytest.approx([83.4, 82.4, 82.4, 80.8, 94.1, 36.1, 19.1, 33.4], abs=0.1001)
+    assert updated_page(corpora) == (ROOT / "docs" / "measurements.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("de-ridges", 82.4), ("is", 82.4), ("sl-bohoric", 80.8)])
+def test_the_lookup_matches_an_independent_count(corpora, folder, expected):
+    (dev,), (train,) = ((corpora / "historical" / folder).glob(f"*.{part}.txt*") for part in ("dev", "train"))
+    found = textnorm.evaluate(dev, "lookup", train=train, preprocess="bollmann")["accuracy"]
+    assert found == pytest.approx(expected, abs=0.06)

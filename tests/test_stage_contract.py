@@ -19,8 +19,14 @@ STAGES = [
     {"task": "clean", "options": {"case": "fold"}},
     {"lang": "hi", "task": "script"},
     {"lang": "en", "task": "scoring"},
+    {"lang": "de", "task": "historical", "options": {"level": "glyphs"}},
+    {"task": "variants"},
+    {"model": SAMPLES / "model.v1", "lexicon": {"ES": ""}},
+    {"lang": "ckb", "task": "orthography"},
+    {"task": "terms", "vocabulary": SAMPLES / "vocabulary.tsv"},
+    {"model": SAMPLES / "terms.v1", "options": {"mode": "text"}},
 ]
-TEXTS = ["", " ", "ES 12 m. 3 aukšte", "dr. 2001 m.", "\ud800 1 \0", "nieko"]
+TEXTS = ["", " ", "ES 12 m. 3 aukšte", "dr. 2001 m.", "\ud800 1 \0", "nieko", "Bbalu ſ V600E", "tumour"]
 
 
 @pytest.fixture(params=STAGES, ids=str)

@@ -14,7 +14,7 @@ _FORMS = [
     r"(?=del|ins|dup)(?P<lost>del|dup)?(?P<old>[ACGT]+|\d+)?(?:ins(?P<new>[ACGT]+|\d+))?(?<![0-9]ins))",
     rf"(?P<prefix>p)\.(?P<open>\()?(?P<reference>{_ACID})(?P<position>\d+)(?:_(?P<last>{_ACID})(?P<end>\d+))?"
     rf"(?=[A-Zfdi=])(?P<alternate>{_ACID}|=)?(?P<shift>fs(?:Ter(?P<stop>\d+|\?)?)?)?(?P<lost>del|dup)?"
-    rf"(?:ins(?P<new>{_ACID}+|\d+))?(?(open)\))",
+    rf"(?P<ins>ins(?P<new>{_ACID}+|\d+)?)?(?(open)\))",
     rf"(?P<reference>[ACGT]+|{_ACID})>(?P<alternate>[ACGT]+|{_ACID})",
     r"(?P<lost>del|dup)(?P<old>[ACGT]{2,}|\d+)|ins(?P<new>[ACGT]{2,}|\d+)",
     r"rs(?P<position>\d+)",
@@ -60,7 +60,7 @@ def variants(text: str, *, prefix: str = "c", ambiguous: str = "keep") -> list[V
 
 def _parts(match: re.Match[str]) -> tuple[str, str, str, str, str, str]:
     parts = {name: value for name, value in match.groupdict().items() if value}
-    lost, new = parts.get("lost"), parts.get("new")
+    lost, new = parts.get("lost"), parts.get("new") or parts.get("ins")
     if match[0].startswith("rs"):
         change = "rs"
     elif "shift" in parts:

@@ -26,7 +26,7 @@ def _cased(pairs: dict[str, str]) -> Fst:
     """A lone capital is a name, as in vitamin U, and so are two or three, as in the US."""
     titled = {old.capitalize(): new[0].upper() + new[1:] for old, new in pairs.items() if len(old) > 1}
     shouted = {old.upper(): new.upper() for old, new in pairs.items() if len(old) > 3}
-    return mapping(pairs | titled | shouted)
+    return mapping(shouted | titled | pairs)
 
 
 def grammar() -> Grammar:

@@ -61,7 +61,7 @@ def _changes(acid: Fst) -> dict[str, Fst]:
         ),
         "deletion": one_of(seq(where, GAP, "del"), seq(where, "delins", added)),
         "duplication": seq(where, "dup"),
-        "insertion": seq(where, "ins", added),
+        "insertion": seq(where, "ins", maybe(added)),
     }
 
 

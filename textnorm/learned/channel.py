@@ -21,9 +21,9 @@ _CHUNK_BYTES = 2000
 _WIDTH, _MARGIN = 24, 11.0
 _LETTER_WEIGHT = 0.8
 _ROUNDS = 3
-_HABIT = 1.0  # how many letters' worth of evidence the first guess counts for
+_HABIT = 0.4  # how many letters' worth of evidence the first guess counts for
 _KEPT_IF_PRESENT, _KEPT_IF_AMBIGUOUS = 0.999, 0.6
-_CHANGE_COST = 0.5
+_CHANGE_COST = 0.25
 _LEAST_GAIN = 0.05  # for each character: a line that reads hardly better was more likely right as it was
 _MOST_CACHED = 10_000
 

@@ -80,6 +80,15 @@ def task_of(path: Path) -> str | None:
         return None
 
 
+def model_files(path: Path) -> list[str]:
+    """The names of the files that make up a model of ours, or a checkpoint."""
+    if (path / FILE_NAME).is_file():
+        return [*Folder.open(path).about["files"], *([CARD_NAME] if (path / CARD_NAME).is_file() else []), FILE_NAME]
+    return sorted(
+        each.name for each in path.iterdir() if each.name == "config.json" or ("model" in each.name and each.is_file())
+    )
+
+
 def require_free(path: Path) -> None:
     is_ours = any((path / name).exists() for name in (FILE_NAME, CHECKPOINT))
     at_risk = (each for pattern in (CARD_NAME, "*.parquet", "byt5") for each in path.glob(pattern))

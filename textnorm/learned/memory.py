@@ -32,7 +32,7 @@ class Memory(WordModel):
             around = ["", *(source.lower() if in_context else "" for source, _ in sentence), ""]
             counts.update((around[n], source, around[n + 2], target) for n, (source, target) in enumerate(sentence))
         schema = dict.fromkeys(("before", "source", "after", "target"), pl.String) | {"count": pl.Int64}
-        table = pl.DataFrame([(*key, count) for key, count in counts.items()], schema, orient="row")  # type: ignore[arg-type]
+        table = pl.DataFrame([(*key, count) for key, count in counts.items()], schema, orient="row")
         return cls(table, learns_case=learns_case)
 
     def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:

@@ -42,8 +42,8 @@ class Proposer:
             if before:
                 self._casings[target.lower()][target] += count
             for side, neighbour in enumerate((before, after)) if in_context else ():
-                for key in (source.lower(), target.lower()), (source.lower(), None), ("", target.lower()):
-                    self._beside[side, neighbour, *key] += count
+                for old, new in (source.lower(), target.lower()), (source.lower(), None), ("", target.lower()):
+                    self._beside[side, neighbour, old, new] += count
         self._listed = Prefixes([*vocabulary.scores, *self._targets])
         self._of_word = lru_cache(_MOST_CACHED)(self._without_context)
 

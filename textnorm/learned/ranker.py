@@ -22,7 +22,7 @@ class Ranker(NamedTuple):
     outer: Array
 
     def scores(self, evidence: Array) -> Array:
-        return np.maximum(evidence @ self.inner[:-1] + self.inner[-1], 0) @ self.outer
+        return np.asarray(np.maximum(evidence @ self.inner[:-1] + self.inner[-1], 0) @ self.outer)
 
     def table(self) -> pl.DataFrame:
         return pl.DataFrame({"inner": self.inner.T, "outer": self.outer})

@@ -54,7 +54,8 @@ class Scaler(ColumnStage, Fitting):
         for number, name in enumerate(columns):
             value = pl.col(str(number))
             finite = value if is_finite[number] else value.filter(value.is_finite())
-            parts.append(pl.struct(column=pl.lit(name), **self._aggregates(finite)).alias(str(number)))
+            fields = {"column": pl.lit(name), **self._aggregates(finite)}
+            parts.append(pl.struct(each.alias(field) for field, each in fields.items()).alias(str(number)))
         wide = (
             values.group_by("group", maintain_order=True).agg(parts)
             if self.by

@@ -16,7 +16,6 @@ from textnorm.numeric.sketch import Sketch
 _THINNING = 4
 _LEAST_SHARE = 1e-7 - float(np.spacing(1))  # scikit-learn's, which keeps a normal score within 5.2
 _FARTHEST = -NormalDist().inv_cdf(_LEAST_SHARE)
-_SKETCH = {"values": pl.List(pl.Float64), "weights": pl.List(pl.Int64), "error": pl.Int64}
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -55,14 +54,15 @@ class _Sketched(Scaler):
             each.thinned(self.exact // _THINNING) if len(each.values) > self.exact else each for each in _sketches(long)
         ]
         shortened = long.with_columns(
-            pl.Series(name, [pl.Series(each[n]) if n < 2 else each[n] for each in sketches], dtype)
-            for n, (name, dtype) in enumerate(_SKETCH.items())
+            values=pl.Series([pl.Series(each.values) for each in sketches], dtype=pl.List(pl.Float64)),
+            weights=pl.Series([pl.Series(each.weights) for each in sketches], dtype=pl.List(pl.Int64)),
+            error=pl.Series([each.error for each in sketches], dtype=pl.Int64),
         )
         return pl.concat([joined.filter(~is_long), shortened]).sort("index").drop("index")
 
 
 def _sketches(statistics: pl.DataFrame) -> Iterator[Sketch]:
-    for values, weights, error in zip(*statistics.select(list(_SKETCH)), strict=True):
+    for values, weights, error in zip(*statistics.select(Sketch._fields), strict=True):
         yield Sketch(values.to_numpy(), weights.to_numpy(), error).tidied()
 
 

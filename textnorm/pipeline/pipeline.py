@@ -54,9 +54,17 @@ class Pipeline(Stage):
     def transform(self, frame: _Frame) -> _Frame:
         return cast(_Frame, self._run([step.transform for step in self.steps], frame))
 
-    def inverse_transform(self, frame: _Frame) -> _Frame:
-        """Undoes the steps, last first. It is an error if one of them cannot be undone."""
-        return cast(_Frame, self._run([step.inverse_transform for step in reversed(self.steps)], frame))
+    def inverse_transform(self, frame: _Frame, columns: str | Sequence[str] | None = None) -> _Frame:
+        """Undoes the steps, last first, or only what they did to `columns`. One that cannot be undone is an error."""
+        steps = list(reversed(self.steps))
+        if columns is not None:
+            require_columns(wanted := [columns] if isinstance(columns, str) else list(columns), self._outputs)
+            steps, every = [], steps
+            for step in every:
+                if pairs := {source: target for source, target in step._pairs.items() if target in wanted}:
+                    steps.append(Step(step.stage, list(pairs), list(pairs.values())))
+                    wanted = [*(name for name in wanted if name not in pairs.values()), *pairs]
+        return cast(_Frame, self._run([step.inverse_transform for step in steps], frame))
 
     def run(
         self,
@@ -81,7 +89,7 @@ class Pipeline(Stage):
         )
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Writes the steps, their fitted statistics and your own grammars into a folder."""
+        """Writes the steps, their fitted statistics and your own grammars, models and vocabularies into a folder."""
         storage.save(self.steps, Path(folder))
 
     @classmethod

@@ -33,7 +33,8 @@ _BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
     "normalize": (load, (GrammarStage, Chain, LearnedStage, Terms)),
     "link": (Link, (Link,)),
     "function": (Function, (Function,)),
-} | {name: (kind, (kind,)) for name, kind in _NUMERIC.items()}
+    **{name: (kind, (kind,)) for name, kind in _NUMERIC.items()},
+}
 
 
 def factory(name: str) -> Callable[..., Stage]:

@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import io
 import re
+import shutil
 import tomllib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -14,7 +15,7 @@ import tomli_w
 
 from textnorm.errors import InputError, SettingError, TextnormError, unknown
 from textnorm.io.lines import read_blocks
-from textnorm.io.output import make_folder, open_output
+from textnorm.learned.folder import model_files, write
 from textnorm.pipeline import registry
 from textnorm.pipeline.function import Function
 from textnorm.pipeline.step import Step
@@ -23,8 +24,8 @@ from textnorm.stage import FittedStage
 FORMAT_VERSION = 1
 FILE_NAME = "pipeline.toml"
 _STEP_KEYS = ("stage", "columns", "into", "statistics")
-_PATH_KEYS = ("lexicon", "grammar")  # relative to the TOML file
-_STORED_NAME = re.compile(r"(statistics|grammar)-([0-9a-f]{16})\.\w+")
+_PATH_KEYS = ("lexicon", "grammar", "vocabulary")  # relative to the TOML file
+_STORED_NAME = re.compile(r"(statistics|grammar|vocabulary|model)-([0-9a-f]{16})(\.\w+)*")
 
 
 def describe(steps: Sequence[Step]) -> dict[str, Any]:
@@ -48,8 +49,9 @@ def serialize(steps: Sequence[Step]) -> dict[str, bytes]:
 
     description = describe(steps)
     for step, table in zip(steps, description["step"], strict=True):
-        if table["stage"] == "normalize" and "grammar" in table:
-            table["grammar"] = stored("grammar", ".tnfst", Path(table["grammar"]).read_bytes())
+        for key in table.keys() & {"grammar", "vocabulary", "model"} if table["stage"] in ("normalize", "link") else ():
+            if (path := Path(table[key])).is_absolute():  # a bundled model and a hub id stay names
+                table[key] = _copied(key, path, files)
         if isinstance(step.stage, FittedStage) and step.stage.statistics is not None:
             step.stage.statistics.write_parquet(buffer := io.BytesIO())
             table["statistics"] = stored("statistics", ".parquet", buffer.getvalue())
@@ -63,16 +65,30 @@ def serialize(steps: Sequence[Step]) -> dict[str, bytes]:
         raise SettingError(f"the pipeline cannot be saved: {error}. A stage's settings must be plain values.") from None
 
 
+def _copied(kind: str, path: Path, files: dict[str, bytes]) -> str:
+    """Adds a file, or a model's folder, to `files`, and gives the name of the copy."""
+    try:
+        if kind == "model":
+            contents = {f"/{name}": (path / name).read_bytes() for name in model_files(path)}
+        else:
+            contents = {"": path.read_bytes()}
+    except OSError as error:
+        raise InputError(f"cannot copy {path} into the pipeline: {error.strerror}. Put it back first.") from None
+    suffixes = [] if kind == "model" else path.suffixes[-2 if path.suffix == ".gz" else -1 :]
+    name = f"{kind}-{_digest(*contents.values())}{''.join(suffixes)}"
+    files.update((name + inner, content) for inner, content in contents.items())
+    return name
+
+
 def save(steps: Sequence[Step], folder: Path) -> None:
     """The TOML is replaced last, so the folder always holds the old pipeline or the new one, whole."""
     files = serialize(steps)
-    make_folder(folder)
     for name, content in files.items():
-        with open_output(folder / name) as stream:
-            stream.write(content)
+        write(folder / name, content)
+    kept = {name.partition("/")[0] for name in files}
     for path in folder.iterdir():
-        if _STORED_NAME.fullmatch(path.name) and path.name not in files:
-            path.unlink()
+        if _STORED_NAME.fullmatch(path.name) and path.name not in kept:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def load(path: Path, allow_code: bool) -> list[Step]:
@@ -115,6 +131,8 @@ def _step(table: Mapping[str, Any], folder: Path, allow_code: bool) -> Step:
         raise SettingError('it names no columns. Add a line such as columns = ["text"].')
     settings = {key: value for key, value in table.items() if key not in _STEP_KEYS}
     settings |= {key: folder / settings[key] for key in _PATH_KEYS if isinstance(settings.get(key), str)}
+    if isinstance(settings.get("model"), str) and (folder / settings["model"]).exists():
+        settings["model"] = folder / settings["model"]
     stage = factory(**settings)
     if "statistics" in table:
         if not isinstance(stage, FittedStage):
@@ -139,5 +157,8 @@ def _check_keys(keys: Iterable[str], known: Collection[str], place: str = "") ->
             raise unknown("key", key, known, place)
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def _digest(*contents: bytes) -> str:
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(content)
+    return digest.hexdigest()[:16]

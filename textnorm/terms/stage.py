@@ -73,17 +73,10 @@ class Terms(TextStage):
     ) -> list[tuple[Match, ...]]:
         asked = list(map(abbreviations.expanded, mentions, known))
         found = self._index.linker.link(asked, count)
-        # What is a name as it stands, brackets and all, stays so. So does a short form whose long form is unknown.
-        changed = [
-            n for n, each in enumerate(asked) if each != mentions[n] and not (found[n] and found[n][0].score == 1)
-        ]
-        for n, own in zip(changed, self._index.linker.link([mentions[n] for n in changed], count), strict=True):
-            if (
-                own
-                and own[0].score == 1
-                and ("(" in mentions[n] or not found[n] or found[n][0].score < self._threshold)
-            ):
-                found[n] = own
+        # What is a name as it stands, brackets and all, stays so.
+        bracketed = [n for n, each in enumerate(mentions) if each != asked[n] and "(" in each]
+        for n, own in zip(bracketed, self._index.linker.link([mentions[n] for n in bracketed], count), strict=True):
+            found[n] = own if own and own[0].score == 1 else found[n]
         return [own if own and own[0].score >= self._threshold else () for own in found]
 
     def _mentions(self, texts: Sequence[str], count: int) -> list[list[tuple[int, int, tuple[Match, ...]]]]:

@@ -16,7 +16,7 @@ _WORD = regex.compile(r"(?<![\w@#'’]|\w[./])\p{L}[\p{L}\p{M}]*+(?![\w@'’]|\.
 _LONGEST, _MOST_VARIANTS, _MOST_CACHED = 30, 300, 100_000
 # In Zipf scores, where 1 is a factor of ten. Being listed proves nothing, since word lists hold old spellings too.
 _RAREST_RESULT, _SCORE_IF_UNLISTED, _COMMON = 2.0, 0.5, 4.6
-_COST_OF_CHANGE, _COST_OF_NAME, _COST_OF_SHORT = 0.4, 1.0, 1.0
+_COST_OF_CHANGE, _COST_OF_NAME, _COST_OF_SHORT = 0.4, 1.5, 1.0
 
 
 class Respelling(BuiltInStep):
@@ -41,15 +41,16 @@ class Respelling(BuiltInStep):
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         for word in _WORD.finditer(text):
-            if len(word[0]) <= _LONGEST and (new := self._modern(word[0])) != word[0]:
+            is_first = text[max(word.start() - 3, 0) : word.start()].rstrip(" ")[-1:] in ".!?\r\n"
+            if len(word[0]) <= _LONGEST and (new := self._modern(word[0], is_first)) != word[0]:
                 yield word.start(), word.end(), new, "commoner"
 
-    def _best(self, word: str) -> str:
+    def _best(self, word: str, is_first: bool) -> str:
         old, pattern = word.lower(), casing.pattern(word)
         score = self._scores.get(old.casefold(), _SCORE_IF_UNLISTED)
         if score >= _COMMON or (pattern == casing.UPPER and len(word) < 5):
             return word
-        is_name = pattern != casing.LOWER and not self._settings.get("capital nouns")
+        is_name = pattern != casing.LOWER and not is_first and not self._settings.get("capital nouns")
         needed = score + self._settings["gain"] + _COST_OF_NAME * is_name + _COST_OF_SHORT * (len(old) < 3)
         best = word
         for new, changes in self._variants(old):

@@ -9,7 +9,17 @@ from textnorm.evaluation.evaluate import evaluate
 from textnorm.stage import TextStage
 from textnorm.training.job import Job
 
-_SHOWN = ("accuracy", "accuracy_to_change", "seen_accuracy", "unseen_accuracy", "err", "value_errors", "cer", "chrf")
+_SHOWN = (
+    "accuracy",
+    "accuracy_to_change",
+    "seen_accuracy",
+    "unseen_accuracy",
+    "top_5",
+    "err",
+    "value_errors",
+    "cer",
+    "chrf",
+)
 
 
 def card(job: Job, about: Mapping[str, Any], stage: TextStage) -> str:
@@ -45,7 +55,7 @@ def _scores(job: Job, stage: TextStage) -> list[str]:
         else "case",
         lang=job.lang if is_spoken else None,
         bleu=job.task == "orthography" and find_spec("sacrebleu") is not None,
-        **(job.reading | {"target": None}),
+        **job.reading_of(job.dev),
     )
     about = result.about
     lines = [f"On {_code(job.dev.name)}: {about['items']:,} {about['level']}. Matching: {about['matching']}.", ""]

@@ -43,10 +43,12 @@ class Job:
         """Old texts keep their capitals. In social media, they are a part of what is corrected."""
         return self.task != "historical"
 
+    def reading_of(self, path: Path) -> dict[str, Any]:
+        """A file of targets belongs to the training corpus alone."""
+        return self.reading if path == self.corpus else {**self.reading, "target": None}
+
     def read(self, path: Path) -> Corpus:
-        return read_corpus(
-            path, for_training=True, **(self.reading | ({} if path == self.corpus else {"target": None}))
-        )
+        return read_corpus(path, for_training=True, **self.reading_of(path))
 
 
 class Trained(NamedTuple):

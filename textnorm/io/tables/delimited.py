@@ -115,7 +115,11 @@ class Delimited(Table):
                         if value != fields[position] and value != unquoted(fields[position]):
                             fields[position] = quoted(as_text(value), separator, fields[position])
                     if added:
-                        fields[width:width] = [quoted(as_text(value), separator) for value in results[len(kept) :]]
+                        # Where quotes are plain text, as in LJSpeech, they stay so in a new column.
+                        like = record.values[self._header.positions[0]] if separator in "\t|" else ""
+                        fields[width:width] = [
+                            quoted(as_text(value), separator, like) for value in results[len(kept) :]
+                        ]
                     body = separator.join(fields)
                 elif record.line == self._header_line:
                     body = separator.join([body, *(quoted(name, separator) for name in added)])

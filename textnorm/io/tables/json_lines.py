@@ -76,7 +76,7 @@ class JsonLines(Table):
                 rest = self._other_columns(rows, others)
                 others = rest.schema
                 named = {key: name for name, key in self._keys.items()}
-                frame = frame.hstack(rest).select(
+                frame = (frame.hstack(rest) if columns else rest).select(
                     pl.selectors.by_name(dict.fromkeys(named.get(key, key) for key in [*self.columns, *others]))
                 )
             yield Batch(frame, [row.line for row in rows], records, bad_rows)

@@ -44,7 +44,7 @@ class Decoder:
         self._bias = encoded[:0]
 
     def _split(self, states: Tensor) -> Tensor:
-        return states.unflatten(-1, (self._heads, -1)).transpose(1, 2)
+        return torch.unflatten(states, -1, (self._heads, -1)).transpose(1, 2)
 
     def _attend(self, attention: Any, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
         mixed = torch.nn.functional.scaled_dot_product_attention(

@@ -12,6 +12,7 @@ from textnorm.text.step import Replacement
 
 _RULE = "byt5"
 _UNSUPPORTED = 100_000  # the cost of a reading whose context does not hold
+_SURE = 0.3  # a negative log probability. A model that finds every reading unlikely has no say.
 _GROWTH_OF_NUMBERS = 12
 
 
@@ -126,7 +127,8 @@ class Spans(_Framing):
             costs = self.network.costs(sources, [[plain_reading(each.replacement) for each in own] for own in readings])
             for index, own, weights in zip(asked, readings, costs, strict=True):
                 doubts = [self._doubt * ((rank > 0) + (each.cost >= _UNSUPPORTED)) for rank, each in enumerate(own)]
-                best = own[min(range(len(own)), key=lambda rank: weights[rank] + doubts[rank])]
+                sure = (rank for rank, weight in enumerate(weights) if not rank or weight < _SURE)
+                best = own[min(sure, key=lambda rank: weights[rank] + doubts[rank])]
                 chosen[index] = best.replacement, best.rule
         found: list[list[Replacement]] = [[] for _ in lines]
         for index, (number, span) in enumerate(spans):

@@ -52,7 +52,7 @@ class RevIN(nn.Module):
         scale = deviation(gaps_from(basis, center, valid), valid, TIME)
         scale = (scale.square() + self.eps).sqrt() if self.eps else scale
         result = divided(gaps_from(values, center, valid), scale)
-        if self.weight is not None:
+        if self.bias is not None:
             result = result * self._gain() + self.bias
         return like(result, x), Statistics(center, scale)
 

@@ -1,0 +1,176 @@
+"""ByT5, on the bundled checkpoints and on ones that train for a few steps."""
+
+import json
+import shutil
+
+import pytest
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+import textnorm  # noqa: E402
+from tests.test_training import made_up_pairs, write_pairs  # noqa: E402
+from textnorm import TextnormError, catalog  # noqa: E402
+from textnorm.learned.byt5 import decoding  # noqa: E402
+from textnorm.learned.byt5.coding import Bytes  # noqa: E402
+from textnorm.learned.byt5.framings import Sentences, word_ids  # noqa: E402
+from textnorm.learned.byt5.network import Network, load_checkpoint  # noqa: E402
+
+CHECKPOINT = catalog.models()["de-historical"] / "byt5"
+WORDS = "vnd ſeyn Kreutter wurtzel iſt auff a 한글 gebraucht nit vmb jhr".lower().split()
+DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))]
+
+
+def generated(model, sources, limits):
+    ids = decoding.padded([(*source, 1) for source in sources], model.device)
+    rows = model.generate(input_ids=ids, attention_mask=ids != 0, max_new_tokens=max(limits) + 1)[:, 1:].tolist()
+    return [
+        tuple(row[: row.index(1)]) if 1 in row[: limit + 1] else None for row, limit in zip(rows, limits, strict=True)
+    ]
+
+
+def untied_network():
+    """As the published checkpoints are built, with random weights."""
+    torch.manual_seed(0)
+    sizes = {"d_model": 32, "d_kv": 8, "num_heads": 3, "d_ff": 48, "num_layers": 2, "vocab_size": 384}
+    config = transformers.T5Config(
+        **sizes, feed_forward_proj="gated-gelu", tie_word_embeddings=False, decoder_start_token_id=0
+    )
+    return transformers.T5ForConditionalGeneration(config).eval()
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_drafting_gives_what_generate_gives(device):
+    model = load_checkpoint(str(CHECKPOINT)).to(device)
+    sources = list(map(Bytes().encode, [*WORDS, " ".join(WORDS), "e" * 70]))
+    for limits in [len(each) + 20 for each in sources], [3] * len(sources):
+        with torch.inference_mode():
+            assert decoding.greedy(model, sources, sources, limits) == generated(model, sources, limits)
+
+
+def test_scores_are_those_of_transformers():
+    model, (source, target) = untied_network(), map(Bytes().encode, ("vnd", "und"))
+    with torch.inference_mode():
+        loss = model(input_ids=torch.tensor([[*source, 1]]), labels=torch.tensor([[*target, 1]])).loss
+        assert decoding.costs(model, [source, source * 3], [[target], [target * 2]])[0][0] == pytest.approx(
+            4 * loss.item(), rel=1e-4
+        )
+
+
+@pytest.mark.parametrize("options", [{}, {"beams": 3}, {"batch_tokens": 10}, {"dtype": "bfloat16"}])
+def test_running_text(options):
+    stage = textnorm.load(model="de-historical", options=options)
+    assert stage("Vnd auff www.vnd.org, 1.500 @vnd (nit)!") == "Und auf www.vnd.org, 1.500 @vnd (nicht)!"
+
+
+def test_repeats_are_computed_once_and_the_batch_is_halved_when_memory_runs_out(monkeypatch):
+    sizes, real = [], decoding.greedy
+
+    def greedy(model, sources, *rest):
+        if len(sources) > 3:
+            raise torch.OutOfMemoryError("CUDA out of memory")
+        sizes.append(len(sources))
+        return real(model, sources, *rest)
+
+    sources = list(map(Bytes().encode, WORDS * 5))
+    expected = Network(load_checkpoint(str(CHECKPOINT)), Bytes()).generate(sources, sources)
+    monkeypatch.setattr(decoding, "greedy", greedy)
+    network = Network(load_checkpoint(str(CHECKPOINT)), Bytes())
+    assert network.generate(sources, sources) == network.generate(sources, sources) == expected
+    assert sum(sizes) == len(WORDS)
+
+
+def test_long_input_is_split_and_rejoined_and_numbers_are_protected():
+    class Shouting:
+        coding, device = Bytes(), torch.device("cpu")
+
+        def generate(self, sources, drafts):
+            assert max(map(len, sources)) <= 40
+            return [self.coding.decode(each).upper().replace("7", "8") for each in sources]
+
+    line = "šis žodis. " * 30 + "ž" * 90 + " 17  ir"
+    (found,), _ = Sentences(Shouting(), 40).replacements([line])
+    assert textnorm.Analysis.from_replacements(line, [(*each, "") for each in found]).text == line.upper()
+
+
+def test_a_foreign_checkpoint_and_its_runaway_output(tmp_path, run):
+    untied_network().save_pretrained(folder := tmp_path / "byt5-small-multilexnorm2021-en")
+    (tmp_path / "a.txt").write_text("u r 12\n")
+    done = run("normalize", "--model", folder, "a.txt", "-o", "b.txt")
+    assert ((tmp_path / "b.txt").read_text(), "2 unusable outputs" in done.err) == ("u r 12\n", True)
+    assert word_ids(Bytes(), ["a", "u", "b"], 1, 200) == (100, 383, 120, 382, 101)
+    with pytest.raises(TextnormError, match="say how it reads text"):
+        textnorm.load(model=CHECKPOINT)
+    assert textnorm.load(model=CHECKPOINT, options={"framing": "word"})("vnd") == "und"
+
+
+class Trap:
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+def test_no_pickle_and_no_remote_code_is_run(tmp_path):
+    config = json.loads((CHECKPOINT / "config.json").read_text()) | {"auto_map": {"AutoConfig": "code.Config"}}
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "code.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    torch.save({"shared.weight": Trap(tmp_path / "ran")}, tmp_path / "pytorch_model.bin")
+    with pytest.raises(TextnormError, match="cannot load the checkpoint"):
+        textnorm.load(model=tmp_path, options={"framing": "word"})
+    shutil.copy(CHECKPOINT / "model.safetensors", tmp_path)
+    assert textnorm.load(model=tmp_path, options={"framing": "word"})("vnd") == "und"
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_filter_gives_only_readings_of_the_grammar():
+    grammar, line = textnorm.load("en"), "In 1984, room 2047 had 1/2 of 48203917 items."
+    allowed = {(span.start, each.replacement) for span in grammar.candidates(line) for each in span.readings}
+    edits = textnorm.load(model="en-spoken").analyze(line).edits
+    assert len(edits) == 4
+    assert {(edit.start, edit.replacement) for edit in edits} <= allowed
+
+
+@pytest.fixture
+def train(tmp_path):
+    pairs = write_pairs(tmp_path / "train.norm", made_up_pairs(400))
+    (tmp_path / "words.txt").write_text("\n".join(new for _, new in made_up_pairs(500)))
+
+    def train(name, **settings):
+        settings = {"method": "byt5", "steps": 4, "wordlist": tmp_path / "words.txt"} | settings
+        return textnorm.train(pairs, tmp_path / name, task="historical", **settings)
+
+    return train
+
+
+def test_training_resumes_to_the_same_weights(train, tmp_path):
+    def killed(message):
+        if message.startswith("step 2"):
+            raise KeyboardInterrupt
+
+    train("whole")
+    with pytest.raises(KeyboardInterrupt):
+        train("cut", progress=killed)
+    train("cut", progress=(messages := []).append)
+    assert "resuming after step 2" in messages
+    assert (tmp_path / "cut/model.toml").read_text() == (tmp_path / "whole/model.toml").read_text()
+
+
+def test_training_stops_early(train, monkeypatch, tmp_path):
+    monkeypatch.setattr("textnorm.training.fitting._dev_loss", lambda model, examples: 1.0)
+    train("m", steps=10)
+    assert "steps = 6\n" in (tmp_path / "m/model.toml").read_text()
+
+
+@pytest.mark.filterwarnings("ignore:the model gave runaway")
+@pytest.mark.parametrize("settings", [{"subwords": 40, "pretrain": 2}, {"framing": "context"}, {"framing": "sentence"}])
+def test_each_kind_of_network_trains_and_opens(train, tmp_path, settings):
+    train("m", **settings)
+    assert "https://a.lt/b" in textnorm.load(model=tmp_path / "m")("bbalu https://a.lt/b")
+    assert (tmp_path / "m/byt5/subwords.model").exists() == ("subwords" in settings)
+
+
+def test_fine_tuning_and_the_hybrid(train):
+    assert train("tuned", base=str(CHECKPOINT))("Vnd") == "Und"
+    assert train("hybrid", method="hybrid")("Bbalu rauibbe 한글") == "Balu ravibe 한글"
