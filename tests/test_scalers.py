@@ -8,6 +8,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+from tests.conftest import SAMPLES
 from textnorm import Pipeline, Step, TextnormError
 from textnorm.numeric import DecimalScaling, MaxAbs, MinMax, Quantile, Robust, Tokon, ZScore
 
@@ -199,3 +200,9 @@ def test_the_command_on_a_file_with_decimal_commas(run, tmp_path):
     (tmp_path / "c.csv").write_text("shop;kaina\n1;2\n1;du\n")
     for arguments in ("run", "fit", "c.csv"), ("fit", "p.toml", "c.csv", "-o", "other"):
         assert "c.csv, line 3: the column 'kaina' holds 'du'" in run(*arguments, status=1).err
+
+
+def test_statistics_of_format_1_still_open():
+    frame = pl.DataFrame({"key": ["a", "b"], "x": [3.0, 10.0], "y": [2.0, 3.0], "v": [[3.0, 0.0], [2.0, 0.0]]})
+    result = Pipeline.load(SAMPLES / "numeric.v1").transform(frame)
+    assert result.rows() == [("a", 1, pytest.approx(1 / 3), [1, 0]), ("b", -1, pytest.approx(2 / 3), [0, 0])]

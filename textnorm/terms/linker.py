@@ -1,5 +1,6 @@
 """Generates candidates for a mention, and ranks them."""
 
+import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from textnorm.errors import SettingError
 from textnorm.learned.ranker import Ranker
 from textnorm.terms.trigrams import PREFERRED_SHARE, Array, Ints, Trigrams
 from textnorm.terms.vocabulary import LONGEST_MENTION, Vocabulary, as_series, fold, tidy
@@ -53,7 +55,7 @@ class Linker:
     ) -> None:
         self.vocabulary, self.encoding, self.cross, self.ranker = vocabulary, encoding, cross, ranker
         self._cache: OrderedDict[tuple[str, int], tuple[Match, ...]] = OrderedDict()
-        self._cached, self._lock = 0, threading.Lock()
+        self._cached, self._lock, self._process = 0, threading.Lock(), os.getpid()
 
     @cached_property
     def _trigrams(self) -> Trigrams:
@@ -68,6 +70,10 @@ class Linker:
 
     def link(self, mentions: Sequence[str], count: int) -> list[tuple[Match, ...]]:
         """Each mention's best entries, however poor."""
+        if os.getpid() != self._process:
+            raise SettingError(
+                "linking runs on Polars, which hangs after a fork. Start workers by 'spawn', or use threads."
+            )
         with self._lock:
             known = {each: self._cache[each, count] for each in mentions if (each, count) in self._cache}
         new = [each for each in dict.fromkeys(mentions) if each not in known and len(each) <= LONGEST_MENTION]

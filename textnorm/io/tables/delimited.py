@@ -46,7 +46,7 @@ class Delimited(Table):
                 failures.append((max(map(len, rows[:3]), default=0), error))
                 continue
             width = len(header.names)
-            fitting = sum(len(row) == width for row in rows[max(header.row, 0) :]) / len(rows)
+            fitting = sum(len(row) == width for row in rows[max(header.row, 0) :]) / max(len(rows), 1)
             # With no header to go by, a tab or a bar is likelier to part fields than a comma, which text is full of.
             rank = (width > 1, round(fitting, 1), header.row < 0 and separator in "\t|", width)
             layouts.append((rank, separator, header, records[header.row].line if header.row >= 0 else 0))

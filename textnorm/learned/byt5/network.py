@@ -1,5 +1,6 @@
 """A checkpoint on a device, run in batches."""
 
+import os
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +18,10 @@ _Result = TypeVar("_Result")
 _MOST_CACHED_TOKENS = 2_000_000
 _LARGE = 50_000_000  # parameters, below which bf16 gains nothing on a CPU
 _TYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads do not survive a fork, and the child would wait for them for ever.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def pick_device(name: str = "auto") -> torch.device:
