@@ -9,6 +9,7 @@ import pytest
 import textnorm
 from tests.conftest import SAMPLES
 from textnorm import Pipeline, Step, TextnormError
+from textnorm.training.examples import read_words
 
 
 def made_up_pairs(count, letters="bdklmnrstv", vowels="aeiou", seed=0):
@@ -122,3 +123,11 @@ def test_the_bundled_sorani_model():
     assert textnorm.normalize("سةرؤكي حكومةتي ولاتةكة", "ckb", "orthography") == "سەرۆکی حکومەتی وڵاتەکە"
     with pytest.raises(TextnormError, match="textnorm train"):
         textnorm.load("sd", "orthography")
+
+
+def test_word_lists_and_mappings_as_spreadsheets_save_them(tmp_path):
+    (tmp_path / "words.txt").write_text('# made up\n"a\u0328z"\t"1,200"\nund 50.0\nder\t1 000\nx\tnoun\n', "utf-8")
+    assert read_words([tmp_path / "words.txt"]) == {"ąz": 1200, "und": 50, "der": 1000, "x": 0}
+    for above in "", "My keys\n\nright\ttyped\n":
+        (tmp_path / "map.tsv").write_text(f'{above}"š"\t"s"\nž\tNULL\n', "utf-8")
+        assert textnorm.add_noise(["šaž"], tmp_path / "map.tsv") == ["sa"]

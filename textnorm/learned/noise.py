@@ -5,25 +5,31 @@ import random
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile
 from pathlib import Path
 
 from textnorm.errors import InputError, SettingError
 from textnorm.io.lines import read_lines
+from textnorm.io.tables.fields import unquoted
 from textnorm.learned._beam import MAX_SOURCE
 
 LetterMapping = dict[str, list[str]]
 _NOTHING = "NULL"
+_LONGEST_FIRST_PIECE = 3
 
 
 def read_mapping(path: Path) -> LetterMapping:
-    """A TSV file with a header: a piece of the right spelling, then each thing that writers type for it."""
+    """A TSV file: a piece of the right spelling, then each thing that writers type for it."""
     mapping: LetterMapping = {}
-    rows = [(n, line.split("\t")) for n, line in enumerate(read_lines(path), 1) if line.strip() and line[:2] != "# "]
-    if not any(len(cells) > 1 for _, cells in rows[1:]):
-        raise InputError(
-            f"{path} has no rows with tabs. Write a header, then a letter, a tab, and what is typed for it."
-        )
-    for number, (meant, *others) in rows[1:]:
+    lines = ((n, line) for n, line in enumerate(read_lines(path), 1) if "\t" in line.strip() and line[:2] != "# ")
+    rows = [(number, list(map(unquoted, line.split("\t")))) for number, line in lines]
+    # Titles and the header start with a word, and the rows with a letter or two.
+    rows = list(dropwhile(lambda row: not 0 < len(row[1][0].strip()) <= _LONGEST_FIRST_PIECE, rows))
+    if not rows:
+        raise InputError(f"{path} has no rows with tabs. Write a letter, a tab, and what is typed for it.")
+    for number, (meant, *others) in rows:
+        if meant.strip() == _NOTHING:
+            raise InputError(f"{path}, line {number}: it starts with NULL. Put the right spelling first.")
         typed = ["" if cell.strip() == _NOTHING else cell for cell in others if cell.strip()]
         if max(map(len, [meant, *typed])) > MAX_SOURCE:
             raise InputError(f"{path}, line {number}: a cell has over {MAX_SOURCE} characters. Map letters, not words.")

@@ -8,11 +8,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+import polars as pl
+import unicodedata2
 from rapidfuzz.distance import Levenshtein
 
 from textnorm.errors import InputError, MissingExtraError
 from textnorm.evaluation.corpus import Corpus
 from textnorm.io.lines import read_lines
+from textnorm.io.tables.fields import unquoted
+from textnorm.io.tables.numbers import parsed
 from textnorm.learned.memory import Sentence
 from textnorm.text.frequencies import zipf_scores
 from textnorm.training.job import Job
@@ -55,11 +59,20 @@ def read_words(paths: Iterable[Path]) -> Counter[str]:
     """A word on each line, with or without a count after it. One with none counts 0."""
     counts: Counter[str] = Counter()
     for path in paths:
-        rows = [re.split(r"[\t ,;]+", line.strip()) for line in read_lines(path) if line.strip()]
-        if not rows:
+        lines = [
+            unicodedata2.normalize("NFC", line.strip())
+            for line in read_lines(path)
+            if line.strip() and line[:2] != "# "
+        ]
+        if not lines:
             raise InputError(f"{path} holds no words. Write one on each line.")
-        for word, *rest in rows:
-            counts[word] += int(rest[0]) if rest and rest[0].isdecimal() and len(rest[0]) < 19 else 0
+        rows = [[*map(unquoted, re.split("\t" if "\t" in line else "[ ,;]+", line)), ""] for line in lines]
+        cells = pl.Series([row[1] for row in rows])
+        cells = pl.select(pl.when(cells.str.contains(r"^\d[\d\s.,]*([eE][-+]?\d+)?$")).then(cells)).to_series()
+        # A count is whole, so a mark before its last three digits parts thousands.
+        cells = cells.str.replace(r"^([1-9]\d{0,2})[.,](\d{3})$", "$1$2").alias(f"2 of {path}")
+        for row, count in zip(rows, parsed(cells, ".").fill_null(0).clip(0, 1e18), strict=True):
+            counts[row[0].strip()] += count
     return counts
 
 
