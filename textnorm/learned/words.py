@@ -13,8 +13,8 @@ from textnorm.text.step import Replacement
 
 LONGEST_WORD = 64
 _CHUNK = re.compile(r"\S+")
-_MARKS = r"""[.,;:!?…"„“”«»‹›()\[\]{}<>/|*—–]"""
-_PARTS = regex.compile(rf"(?:(?!{_MARKS}).)+(?:[.](?:(?!{_MARKS}).)+)*")
+_NO_MARK = r"""[^.,;:!?…"„“”«»‹›()\[\]{}<>/|*—–]"""
+_PARTS = regex.compile(rf"{_NO_MARK}++(?:[.]{_NO_MARK}++){{0,8}}")
 _CORE = regex.compile(r"(?:[\p{L}\p{N}]|(?<!\S)\p{M})(?:.*[\p{L}\p{M}\p{N}])?\p{M}*")
 _LETTER = regex.compile(r"\p{L}")
 _UNSPACED = regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Han}\p{Hiragana}\p{Katakana}]")
