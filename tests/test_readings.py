@@ -54,3 +54,7 @@ def test_without_the_segmenter_the_mark_stays_and_one_line_says_why():
     done = subprocess.run(command, input="เก่งๆ 1\nดีๆ\n", capture_output=True, encoding="utf-8")
     assert done.stdout == "เก่งๆ หนึ่ง\nดีๆ\n"
     assert done.stderr.count("\n") == done.stderr.count("[thai]") == 1
+
+
+def test_a_reading_whose_context_does_not_hold_costs_far_more():
+    assert max(reading.cost for reading in textnorm.load("lt").candidates("per 3 dienas")[0].readings) >= 100_000

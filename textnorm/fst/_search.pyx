@@ -12,7 +12,7 @@ cdef enum:
     VETOED = 0
     UNMATCHED = 0xFFFF
     SENTENCE_EDGE = 0  # the first context on each side
-    UNSUPPORTED = 100000  # the cost, among candidates, of a context that does not hold: above any three real costs
+    UNSUPPORTED = 200000  # among candidates, for a context that does not hold: 100,000 above any three real costs
 
 MODE_OFF, MODE_APPLY, MODE_KEEP = OFF, APPLY, KEEP
 
@@ -25,16 +25,18 @@ cdef inline void read_context(
     const Matcher* matcher, const uint8_t* edge, size_t size, bint leftwards, uint16_t* costs, size_t count
 ) noexcept nogil:
     """Reads away from `edge` to the end of the line, keeping each context's lowest cost."""
-    cdef uint32_t state = START, index, entry
+    cdef uint32_t state = START, index, entry, number, last = UINT32_MAX, before_last = UINT32_MAX
     cdef size_t distance = 0, limit = MAX_CONTEXT
-    cdef const uint32_t* matches
     cdef uint8_t byte
     memset(costs, 0xFF, count * sizeof(uint16_t))
     while state != DEAD:
-        matches = matcher.list_starts + matcher.states[state].matches
-        for index in range(matches[0], matches[1]):
-            entry = matcher.entries[index]
-            costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
+        number = matcher.states[state].matches
+        # Inside a word, the same two lists tend to take turns, and applying one again changes nothing.
+        if number != last and number != before_last:
+            before_last, last = last, number
+            for index in range(matcher.list_starts[number], matcher.list_starts[number + 1]):
+                entry = matcher.entries[index]
+                costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
         if distance == limit:
             return
         byte = 10 if distance == size else (edge - distance - 1)[0] if leftwards else edge[distance]
@@ -122,8 +124,8 @@ cdef int weigh(
             grammar.bodies.entries[index], length, holds(before[SENTENCE_EDGE]), holds(after[SENTENCE_EDGE])
         )
         rule = &grammar.rules[weighed.match.rule]
-        weighed.cost = rule.cost + (before[rule.before] if holds(before[rule.before]) else UNSUPPORTED)
-        weighed.cost += after[rule.after] if holds(after[rule.after]) else UNSUPPORTED
+        weighed.cost = rule.cost + (<uint32_t>before[rule.before] if holds(before[rule.before]) else UNSUPPORTED)
+        weighed.cost += <uint32_t>after[rule.after] if holds(after[rule.after]) else UNSUPPORTED
         append(found, &weighed, sizeof(Weighed))
     return 0
 
