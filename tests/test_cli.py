@@ -29,7 +29,7 @@ def test_version_and_languages(run):
 
 def test_unknown_language_or_task_lists_the_known_ones(run):
     assert "lt, " in run("normalize", "--lang", "zz", status=2).err
-    assert "spoken, written" in run(*LT, "--task", "x", status=2).err
+    assert "spoken, variants, written" in run(*LT, "--task", "x", status=2).err
 
 
 def test_explain(run):
@@ -138,7 +138,7 @@ def test_a_failed_write_keeps_the_old_file(run, tmp_path):
 @pytest.mark.parametrize("flags", [["--threads", "1"], ["--threads", "2"], ["--json"]])
 def test_a_line_in_a_pipe_is_answered_at_once(flags):
     with start(*flags) as process:
-        for written, spoken in (b"1\n", b"Vienas"), (b"per 3 dienas\n", b"per tris dienas"):
+        for written, spoken in (b"1\n", b"vienas"), (b"per 3 dienas\n", b"per tris dienas"):
             process.stdin.write(written)
             process.stdin.flush()
             assert spoken in process.stdout.readline()

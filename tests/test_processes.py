@@ -20,7 +20,7 @@ for settings in [*STAGES, *[{"model": "de-historical"}] * (sys.argv[1] == "fork"
         try:
             assert pool.map_async(stage, [*TEXTS, "x"]).get(60) == [*expected, stage("x")], settings
         except textnorm.TextnormError as error:
-            assert (sys.argv[1], settings["task"], "hangs after a fork" in str(error)) == ("fork", "terms", True)
+            assert sys.argv[1] == "fork" and "terms" in str(settings) and "hangs after a fork" in str(error)
 print("done")
 """
 

@@ -13,6 +13,7 @@ ray = pytest.importorskip("ray")
 from tests import generated  # noqa: E402
 from textnorm import Pipeline, Step, TextnormError, TextStage  # noqa: E402
 from textnorm.edits import Analysis  # noqa: E402
+from textnorm.numeric import Robust, ZScore  # noqa: E402
 from textnorm.pipeline import on_ray  # noqa: E402
 
 TEXTS = [line for line in generated.lines(7, 6000) if "\ud800" not in line]
@@ -52,6 +53,13 @@ def test_a_dataset_gives_the_same_rows_in_order(cluster, lt):
     rows = pl.concat(map(pl.DataFrame, result.iter_batches(batch_format="pyarrow")))
     assert_frame_equal(rows, pipeline.fit(FRAME).transform(FRAME))
     assert rows["spoken"].to_list() == [*map(lt, TEXTS), None]
+
+
+def test_scalers_fit_as_they_do_on_one_frame(cluster):
+    frame = pl.DataFrame({"key": [n % 3 for n in range(3000)], "x": [n * n % 1013 for n in range(3000)]})
+    pipeline = Pipeline([Step(ZScore(by="key"), "x", into="z"), Step(Robust(), "x")])
+    dataset = ray.data.from_arrow([part.to_arrow() for part in frame.iter_slices(1000)])
+    assert_frame_equal(pipeline.fit(dataset).transform(frame), pipeline.fit(frame).transform(frame))
 
 
 def test_fitting_at_an_address_merges_the_statistics_of_files(cluster, run, parts, tmp_path):

@@ -23,7 +23,7 @@ def data(tmp_path):
 
 def test_several_columns_and_the_summary(run):
     done = run(*LT, "-c", "a", "-c", "b", "--format", "csv", "--into", "{column}2", stdin="a;b\nx 2;5 km\ny;z\n")
-    assert done.out == "a;b;a2;b2\nx 2;5 km;x du;Penki kilometrai\ny;z;y;z\n"
+    assert done.out == "a;b;a2;b2\nx 2;5 km;x du;penki kilometrai\ny;z;y;z\n"
     assert done.err == "2 rows, 1 changed\nedits: cardinal 1, measure 1\n"
 
 
@@ -32,7 +32,7 @@ def test_the_summary_of_a_text_file(run):
         run(*LT, "-o", "out.txt.gz", stdin="a 2, 5 km\nb\r\n3").err
         == "3 rows, 2 changed\nedits: cardinal 2, measure 1\n"
     )
-    assert run(*LT, "out.txt.gz").out == "a du, penki kilometrai\nb\r\nTrys"
+    assert run(*LT, "out.txt.gz").out == "a du, penki kilometrai\nb\r\ntrys"
 
 
 def test_a_folder_of_texts(run, tmp_path):
@@ -50,7 +50,7 @@ def test_fit_then_run(run, data, tmp_path):
     assert "3 rows read" in run("fit", "p.toml", "data", "-o", "fitted").err
     run("run", "fitted", "data/**/*.[cp]*", "-o", "out")
     assert (tmp_path / "out" / "a.csv").read_text() == "text,x\na du,-2.0\nb,-1.0\n"
-    assert pl.read_parquet(tmp_path / "out" / "inner" / "b.parquet").rows() == [("Penki kilometrai", 3.0)]
+    assert pl.read_parquet(tmp_path / "out" / "inner" / "b.parquet").rows() == [("penki kilometrai", 3.0)]
 
 
 def test_a_run_resumes_and_notices_changes(run, data, tmp_path):

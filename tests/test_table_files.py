@@ -126,7 +126,7 @@ def test_a_workbook_keeps_all_but_the_changed_cells(normalized, tmp_path):
     sheet = openpyxl.load_workbook(result)["data"]
     assert list(sheet.values)[3:] == [
         ("007", "=A(<x> du)", "=1+1"),
-        (1.5, "Du", None),
+        (1.5, "du", None),
         (None, "=A4", None),
         (None, "same", None),
     ]

@@ -123,7 +123,9 @@ def _dates(variety: Variety, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]:
         "date", "decade", seq(heard(decades(variety)) @ without(digits(2, 4), "10", "100", "1000"), insert("s"))
     )
     # "You may first ask" holds no date.
-    sure = one_of(without(lower(names), "may", "march"), "May", "March")
+    leads_in = one_of("on", "by", "since", "until", "from", "of", "before", "after")
+    verbs = one_of("may", "march")
+    sure = one_of(without(lower(names), verbs), "May", "March", seq(leads_in, " ", verbs))
     year_next = Context(seq(maybe(","), before(one_of("nineteen", "twenty", "two thousand"))))
     for cue, end in (sure, inverse.end()), (lower(names), year_next):
         yield inverse.rule(

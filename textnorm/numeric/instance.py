@@ -129,6 +129,14 @@ class InstanceNorm(NumericStage):
         schema, results = frame.collect_schema(), {}
         for source, target in columns.items():
             require_columns(statistics_of(source), schema.names())
-            center, scale = map(named, statistics_of(source))
-            results[target] = (named(source) * scale + center).cast(vector_type(schema[source]))
+            require_vectors(schema[source], source)
+            results[target] = pl.struct(map(named, (source, *statistics_of(source)))).map_batches(
+                _restored, vector_type(schema[source]), is_elementwise=True
+            )
         return frame.with_columns(**results)
+
+
+def _restored(parts: pl.Series) -> pl.Series:
+    column, center, scale = parts.struct.unnest()
+    statistics = WindowStatistics(*(each.cast(pl.Float64).to_numpy()[:, None] for each in (center, scale)))
+    return as_vectors(statistics.restore(matrix(column)), column)

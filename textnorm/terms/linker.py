@@ -68,12 +68,15 @@ class Linker:
         uses = np.add.reduceat(self.vocabulary.names["uses"].to_numpy(), starts[:-1])
         return np.asarray(np.log1p(np.column_stack([uses, np.diff(starts)])), np.float32)
 
-    def link(self, mentions: Sequence[str], count: int) -> list[tuple[Match, ...]]:
-        """Each mention's best entries, however poor."""
+    def refuse_fork(self) -> None:
         if os.getpid() != self._process:
             raise SettingError(
                 "linking runs on Polars, which hangs after a fork. Start workers by 'spawn', or use threads."
             )
+
+    def link(self, mentions: Sequence[str], count: int) -> list[tuple[Match, ...]]:
+        """Each mention's best entries, however poor."""
+        self.refuse_fork()
         with self._lock:
             known = {each: self._cache[each, count] for each in mentions if (each, count) in self._cache}
         new = [each for each in dict.fromkeys(mentions) if each not in known and len(each) <= LONGEST_MENTION]

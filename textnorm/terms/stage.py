@@ -110,6 +110,7 @@ class Terms(TextStage):
         return list(map(_replaced, texts, self._mentions(texts, 1)))
 
     def _in_running_text(self, text: str) -> Analysis:
+        self._index.linker.refuse_fork()
         shielded = covered(text, self._shielded)
         found = self._finder.replacements(text)
         return Analysis.from_replacements(

@@ -218,7 +218,7 @@ def _canonical(machine: Fst) -> Fst:
 
 
 def _checked_part(part: Fst) -> Fst:
-    if not part.connect().num_states():
+    if part.connect().start() == pynini.NO_STATE_ID:
         raise GrammarError("a part of its body matches nothing. Check the tables and compositions behind it.")
     # For each state, how many bytes of a character the input and the output may still owe
     steps = list(steps_by_state(part))
