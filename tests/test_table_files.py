@@ -134,7 +134,7 @@ def test_a_workbook_keeps_all_but_the_changed_cells(normalized, tmp_path):
     with zipfile.ZipFile(tmp_path / "in.xlsx") as old, zipfile.ZipFile(result) as new:
         assert [name for name in old.namelist() if old.read(name) != new.read(name)] == ["xl/worksheets/sheet2.xml"]
     column = openpyxl.load_workbook(normalized("in.xlsx", None, into="spoken"))["data"]["D"]
-    assert [cell.value for cell in column] == [None, None, "spoken", "=A(<x> du)", "Du", None, "same"]
+    assert [cell.value for cell in column] == [None, None, "spoken", "=A(<x> du)", "du", None, "same"]
 
 
 def test_text_in_a_new_workbook_is_never_a_formula(normalized):
