@@ -103,7 +103,7 @@ def _with_endings() -> Iterator[Rule]:
     yield Rule("ordinal", "ending", plain, after=_END, cost=SPECIFIC)
     definite = with_ending(any_number, lambda _, pronominal: pronominal)
     yield Rule("ordinal", "ending.pronominal", definite, after=_END, cost=SPECIFIC + 30)
-    for shown in dict.fromkeys(_ordinal_endings().values()):
+    for shown in dict.fromkeys(form for (value, _), form in _ordinal_endings().items() if 0 < value < 100):
         numbers = one_of(small, [years] if shown[0].plural and shown[0].gender is MASC else [])
         last = with_ending(numbers, lambda *form, shown=shown: form == shown)
         body = [_short(*shown), ORDINAL_DASH, last]
