@@ -100,14 +100,15 @@ class _Quantities:
         one, many = (f"{space}{_name(currency, column)}" for column in ("one", form.column))
         whole_one = cross("1", form.one[currency.get("gender", "")] + one)
         plain = one_of(whole_one, seq(_NOT_ONE @ language.modest, insert(many)))
-        yield "sign.one", [sign, whole_one], USUAL
-        yield "sign.many", [sign, self._several, insert(many)], USUAL
-        yield "range", [sign, plain, language.to, sign, plain], USUAL
-        yield "range", [sign, self._first, language.to, language.modest, insert(many)], USUAL
-        for name, parts in self._counted(form, self._scales, self._scale_of_sum):
-            yield f"scale.{name}", [sign, *parts, insert(many)], USUAL
-            if name == "many":
-                yield "scale.range", [sign, self._first, language.to, sign, *parts, insert(many)], USUAL
+        if sign is not None:
+            yield "sign.one", [sign, whole_one], USUAL
+            yield "sign.many", [sign, self._several, insert(many)], USUAL
+            yield "range", [sign, plain, language.to, sign, plain], USUAL
+            yield "range", [sign, self._first, language.to, language.modest, insert(many)], USUAL
+            for name, parts in self._counted(form, self._scales, self._scale_of_sum):
+                yield f"scale.{name}", [sign, *parts, insert(many)], USUAL
+                if name == "many":
+                    yield "scale.range", [sign, self._first, language.to, sign, *parts, insert(many)], USUAL
         if not currency["coin"]:
             return
         coin, coins = (f"{space}{currency[column] or currency['coin']}" for column in ("coin", "coins"))
@@ -118,7 +119,8 @@ class _Quantities:
         sign_last = delete(seq(maybe(GAP), one_of(forms_in(currency["written"]), currency["one"])))
         point = delete(language.point)
         for parts, cost in ([large, point, rest], SPECIFIC), ([delete(maybe("0")), point, small], SPECIFIC - 1):
-            yield "coins", [sign, *parts], cost
+            if sign is not None:
+                yield "coins", [sign, *parts], cost
             yield "coins", [*parts, sign_last], cost
 
     def _scale_of_sum(self, rows: Iterable[Row], column: str) -> Fst:
@@ -158,7 +160,7 @@ def _is_sign(written: str) -> bool:
 
 
 @cache
-def _sign_first(written: str) -> Fst:
-    """A sign, or a code in capitals."""
+def _sign_first(written: str) -> Fst | None:
+    """A sign, or a code in capitals, if the currency has one."""
     forms = [form for form in forms_in(written) if form.isupper() or not form.rstrip(".").isalpha()]
-    return delete(seq(one_of(forms), maybe(" "))).optimize()
+    return delete(seq(one_of(forms), maybe(" "))).optimize() if forms else None
