@@ -20,6 +20,20 @@ cdef inline int64_t first_from(const int32_t *postings, int64_t low, int64_t hig
     return low
 
 
+cdef inline Py_ssize_t first_above(const float *values, Py_ssize_t at, Py_ssize_t end, float bar) noexcept nogil:
+    cdef int above, step
+    while at + 16 <= end:
+        above = 0
+        for step in range(16):  # with no branch, so that the compiler can compare them all at once
+            above += values[at + step] > bar
+        if above:
+            break
+        at += 16
+    while at < end and values[at] <= bar:
+        at += 1
+    return at
+
+
 def search(
     const int64_t[::1] offsets,
     const int32_t[::1] postings,
@@ -56,7 +70,11 @@ def search(
                 sums[name] *= scales[name]
             for place in range(wanted):
                 best[place], entries[query, place] = 0, -1
-            for entry in range(starts.shape[0] - 1):
+            end = 0
+            while (end := first_above(&sums[0], end, sums.shape[0], best[wanted - 1])) < sums.shape[0]:
+                # No entry scores more than its closest name, so the others need no look.
+                entry = first_from(&starts[0], 0, starts.shape[0], end + 1) - 1
+                end = starts[entry + 1]
                 top = 0
                 for name in range(starts[entry], starts[entry + 1]):
                     top = sums[name] if sums[name] > top else top
