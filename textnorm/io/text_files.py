@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from textnorm.edits import Analysis, Candidates
 from textnorm.io._utf8 import count_line_ends
@@ -60,9 +61,17 @@ def _results(
     for block in blocks:
         lines = list(split_lines([block.checked()]))
         for start in range(0, len(lines), _LINES_AT_ONCE):
-            for analysis, more in stage._records(lines[start : start + _LINES_AT_ONCE]):
-                summary = Summary(1, int(bool(analysis.edits)), edits=Counter(edit.kind for edit in analysis.edits))
-                yield len(analysis.source.encode()) + 1, f"{json_text(analysis.to_dict() | more)}\n".encode(), summary
+            yield _as_json(stage._records(lines[start : start + _LINES_AT_ONCE]))
+
+
+def _as_json(records: Sequence[tuple[Analysis, dict[str, Any]]]) -> tuple[int, bytes, Summary]:
+    analyses = [analysis for analysis, _ in records]
+    edits = Counter(edit.kind for each in analyses for edit in each.edits)
+    return (
+        sum(len(each.source.encode()) + 1 for each in analyses),
+        "".join(f"{json_text(analysis.to_dict() | more)}\n" for analysis, more in records).encode(),
+        Summary(len(analyses), sum(bool(each.edits) for each in analyses), edits=edits),
+    )
 
 
 def json_line(analysis: Analysis, candidates: Sequence[Candidates] | None = None) -> str:
