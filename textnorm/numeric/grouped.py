@@ -61,7 +61,8 @@ class Scaler(ColumnStage, Fitting):
             if self.by
             else values.select(*parts, group=pl.lit(""))
         )
-        return pl.concat(wide.select("group", str(number)).unnest(str(number)) for number in range(len(columns)))
+        groups, *found = wide.select("group", pl.exclude("group"))
+        return pl.concat([groups] * len(found)).to_frame().hstack(pl.concat(found).struct.unnest())
 
     def merge(self, first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
         return self._combined(pl.concat([first, second]))

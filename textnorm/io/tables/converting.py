@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 from queue import Full, Queue
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Literal
 
 import polars as pl
 from polars.io.plugins import register_io_source
@@ -55,7 +55,10 @@ def write_columnar(frames: Iterator[pl.DataFrame], format: str, stream: BinaryIO
     lazy = register_io_source(source, schema=first.schema)
     sink: Callable[[], object]
     if format == "parquet":
-        sink = partial(lazy.sink_parquet, stream, metadata=metadata or None)
+        # zstd pays on text. On measurements it takes twice as long to save a few percent.
+        is_numbers = all(each.is_numeric() or each.is_temporal() for each in first.dtypes)
+        compression: Literal["snappy", "zstd"] = "snappy" if is_numbers else "zstd"
+        sink = partial(lazy.sink_parquet, stream, compression=compression, metadata=metadata or None)
     else:
         sink = partial(lazy.sink_ipc, stream, compat_level=pl.CompatLevel.oldest())
 
