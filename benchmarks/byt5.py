@@ -28,7 +28,8 @@ def by_generate(model: Any, words: Sequence[str], batch: int) -> list[str]:
         with torch.inference_mode(), quiet():
             rows = model.generate(input_ids=ids, attention_mask=ids != PAD, max_new_tokens=2 * ids.shape[1] + 31)
         for index, row in zip(chosen, rows[:, 1:].tolist(), strict=True):
-            results[index] = (END in row and coding.decode(row[: row.index(END)])) or words[index]
+            is_in_time = END in row[: 2 * len(words[index].encode()) + 33]  # our limit on a word that runs away
+            results[index] = (is_in_time and coding.decode(row[: row.index(END)])) or words[index]
     return results
 
 
