@@ -4,6 +4,8 @@ import os
 import random
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import textnorm
 from benchmarks.measuring import MEGABYTE, corpora_parser, describe_machine, seconds
@@ -38,18 +40,28 @@ def size(lines: list[str]) -> float:
     return sum(len(line.encode()) for line in lines) / MEGABYTE
 
 
-def main() -> None:
-    from nemo_text_processing.text_normalization.normalize import Normalizer as Nemo
-    from wetext import Normalizer as Wetext
+def peer_speeds(peer: str, texts: list[list[str]]) -> list[float]:
+    if peer == "wetext":
+        from wetext import Normalizer as Wetext
 
+        return [speed(Wetext(lang="en", operator="tn").normalize, lines) for lines in texts]
+    from nemo_text_processing.text_normalization.normalize import Normalizer as Nemo
+
+    with tempfile.TemporaryDirectory() as cache:
+        nemo = Nemo(input_case="cased", lang="en", cache_dir=cache).normalize
+    return [speed(nemo, lines[::_NEMO_EVERY]) for lines in texts]
+
+
+def main() -> None:
     news = (corpora_parser(__doc__).parse_args().corpora / "text/ntrex/en.txt").read_text("utf-8").splitlines()
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print(describe_machine())
-    with tempfile.TemporaryDirectory() as cache:
-        nemo = Nemo(input_case="cased", lang="en", cache_dir=cache).normalize
-    wetext, ours = Wetext(lang="en", operator="tn").normalize, textnorm.load(lang="en")
-    for name, lines in ("news", news), ("digit-dense", dense_lines(200)):
-        peers = {"wetext": speed(wetext, lines), "NeMo": speed(nemo, lines[::_NEMO_EVERY])}
+    texts, ours = {"news": news, "digit-dense": dense_lines(200)}, textnorm.load(lang="en")
+    # A process each, because wetext runs five times slower in one where NeMo has built its grammars.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        speeds = {peer: pool.submit(peer_speeds, peer, list(texts.values())).result() for peer in ("NeMo", "wetext")}
+    for number, (name, lines) in enumerate(texts.items()):
+        peers = {peer: rates[number] for peer, rates in speeds.items()}
         print(f"{name}: " + ", ".join(f"{peer} {rate:.4f} MB/s" for peer, rate in peers.items()))
         ways = {
             "a call a line, first pass": speed(ours, lines),
