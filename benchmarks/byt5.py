@@ -62,9 +62,12 @@ def main() -> None:
     print(f"{describe_machine()}, {model.device}, {model.num_parameters():,} parameters")
     for folder in "de-ridges", "de-anselm":
         corpus = read_corpus(next(arguments.corpora.glob(f"historical/{folder}/*.dev.txt")), preprocess="bollmann")
-        words = [item.source for item in corpus.items if item.source.isalpha()]
-        compare(f"{folder}, distinct words", model, list(dict.fromkeys(words)))
-        compare(f"{folder}, running text", model, words)
+        # The references are mostly copied, which is where checking a draft pays.
+        sides = {"old": [each.source for each in corpus.items], "modern": [each.references[0] for each in corpus.items]}
+        for side, tokens in sides.items():
+            words = list(filter(str.isalpha, tokens))
+            compare(f"{folder}, {side}, distinct words", model, list(dict.fromkeys(words)))
+            compare(f"{folder}, {side}, running text", model, words)
 
 
 if __name__ == "__main__":
