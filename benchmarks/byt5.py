@@ -1,13 +1,15 @@
 """Our decoding beside batched `generate`: one checkpoint, float32, greedy, on a GPU if there is one."""
 
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import torch
 
 import textnorm
-from benchmarks.measuring import corpora_parser, describe_machine, seconds
+from benchmarks.measuring import corpora_parser, describe_machine
 from textnorm import catalog
 from textnorm.evaluation.readers import read_corpus
 from textnorm.learned.byt5.coding import END, PAD, Bytes
@@ -33,21 +35,29 @@ def by_generate(model: Any, words: Sequence[str], batch: int) -> list[str]:
     return results
 
 
-def compare(name: str, model: Any, words: list[str]) -> None:
-    outputs: list[Any] = []
-    sample = words[:: len(words) // 1500 + 1]
-    batch = min(_BATCHES, key=lambda size: seconds(lambda: by_generate(model, sample, size)))
-    theirs = seconds(lambda: outputs.append(by_generate(model, words, batch)))
+def timed(call: Callable[[], list[str]]) -> tuple[float, list[str]]:
+    started = time.perf_counter()
+    result = call()
+    return time.perf_counter() - started, result
+
+
+def by_textnorm(model: Any, words: Sequence[str]) -> list[str]:
+    """Lines of twelve words, with an empty cache."""
     lines = [" ".join(words[start : start + 12]) for start in range(0, len(words), 12)]
-    framing = Words(Network(model, Bytes(), dtype="float32"), 0, learns_case=False)
-    ours = seconds(lambda: outputs.append(framing.replacements(lines)[0]))
-    texts = (
+    found, _ = Words(Network(model, Bytes(), dtype="float32"), 0, learns_case=False).replacements(lines)
+    return [
         textnorm.Analysis.from_replacements(line, [(a, b, new, "", rule) for a, b, new, rule in own]).text
-        for line, own in zip(lines, outputs[1], strict=True)
-    )
-    if " ".join(texts) != " ".join(outputs[0]):
+        for line, own in zip(lines, found, strict=True)
+    ]
+
+
+def compare(name: str, model: Any, words: list[str]) -> None:
+    """Each side's best of three runs. For `generate`, those are the three sizes of batch."""
+    (theirs, expected), batch = min((timed(partial(by_generate, model, words, size)), size) for size in _BATCHES)
+    ours, lines = min(timed(partial(by_textnorm, model, words)) for _ in _BATCHES)
+    if " ".join(lines) != " ".join(expected):
         sys.exit(f"{name}: the outputs differ")
-    copied = sum(map(str.__eq__, words, outputs[0])) / len(words)
+    copied = sum(map(str.__eq__, words, expected)) / len(words)
     print(
         f"{name}, {len(words):,} words, {copied:.0%} copied: {len(words) / ours:,.0f} words/s, and generate in batches "
         f"of {batch} {len(words) / theirs:,.0f}: {theirs / ours:.1f} times as fast, with the same output"
