@@ -1,15 +1,14 @@
 """Our decoding beside batched `generate`: one checkpoint, float32, greedy, on a GPU if there is one."""
 
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 import torch
 
 import textnorm
-from benchmarks.measuring import corpora_parser, describe_machine
+from benchmarks.measuring import corpora_parser, describe_machine, timed
 from textnorm import catalog
 from textnorm.evaluation.readers import read_corpus
 from textnorm.learned.byt5.coding import END, PAD, Bytes
@@ -33,12 +32,6 @@ def by_generate(model: Any, words: Sequence[str], batch: int) -> list[str]:
             is_in_time = END in row[: 2 * len(words[index].encode()) + 33]  # our limit on a word that runs away
             results[index] = (is_in_time and coding.decode(row[: row.index(END)])) or words[index]
     return results
-
-
-def timed(call: Callable[[], list[str]]) -> tuple[float, list[str]]:
-    started = time.perf_counter()
-    result = call()
-    return time.perf_counter() - started, result
 
 
 def by_textnorm(model: Any, words: Sequence[str]) -> list[str]:

@@ -8,10 +8,11 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 TEXTNORM = [sys.executable, "-m", "textnorm"]
 MEGABYTE = 1_000_000
+_Result = TypeVar("_Result")
 
 
 class Run(NamedTuple):
@@ -33,10 +34,14 @@ def describe_machine() -> str:
     return f"{models[0] if models else platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
-def seconds(call: Callable[[], object]) -> float:
+def timed(call: Callable[[], _Result]) -> tuple[float, _Result]:
     started = time.perf_counter()
-    call()
-    return time.perf_counter() - started
+    result = call()
+    return time.perf_counter() - started, result
+
+
+def seconds(call: Callable[[], object]) -> float:
+    return timed(call)[0]
 
 
 def run(command: Sequence[str | Path], *, cores: int | None = None) -> Run:

@@ -190,6 +190,10 @@ def in_batches(items: Iterable[Record | BadRow]) -> Iterator[tuple[list[Record],
     yield records, bad_rows
 
 
+def only_numbers_and_times(schema: pl.Schema) -> bool:
+    return all(each.is_numeric() or each.is_temporal() for each in schema.dtypes())
+
+
 def as_text(value: object) -> str:
     """A value for a format that holds only text."""
     if value is None or isinstance(value, str):

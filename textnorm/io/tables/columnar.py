@@ -9,7 +9,7 @@ import polars as pl
 from textnorm.errors import InputError
 from textnorm.io.lines import RECORD_LIMIT, too_long
 from textnorm.io.tables import arrow_stream
-from textnorm.io.tables.base import BATCH_ROWS, Batch, Table, find_column
+from textnorm.io.tables.base import BATCH_ROWS, Batch, Table, find_column, only_numbers_and_times
 from textnorm.io.tables.binary import seekable_copy
 from textnorm.io.tables.converting import write_columnar
 
@@ -50,9 +50,7 @@ class Columnar(Table):
             yield from arrow_stream.read_stream(self._file)
         else:
             yield self._scan().collect_schema().to_frame()
-            is_narrow = len(self.columns) <= 32 and all(
-                each.is_numeric() or each.is_temporal() for each in self.schema.dtypes()
-            )
+            is_narrow = len(self.columns) <= 32 and only_numbers_and_times(self.schema)
             yield from self._scan().collect_batches(chunk_size=BATCH_ROWS * (8 if is_narrow else 1))
 
     def batches(self, whole: bool = False) -> Iterator[Batch]:

@@ -13,7 +13,7 @@ import polars as pl
 from polars.io.plugins import register_io_source
 
 from textnorm.errors import OutputError
-from textnorm.io.tables.base import as_text
+from textnorm.io.tables.base import as_text, only_numbers_and_times
 from textnorm.io.tables.workbook import write_workbook
 
 
@@ -56,8 +56,7 @@ def write_columnar(frames: Iterator[pl.DataFrame], format: str, stream: BinaryIO
     sink: Callable[[], object]
     if format == "parquet":
         # zstd pays on text. On measurements it takes twice as long to save a few percent.
-        is_numbers = all(each.is_numeric() or each.is_temporal() for each in first.dtypes)
-        compression: Literal["snappy", "zstd"] = "snappy" if is_numbers else "zstd"
+        compression: Literal["snappy", "zstd"] = "snappy" if only_numbers_and_times(first.schema) else "zstd"
         sink = partial(lazy.sink_parquet, stream, compression=compression, metadata=metadata or None)
     else:
         sink = partial(lazy.sink_ipc, stream, compat_level=pl.CompatLevel.oldest())
