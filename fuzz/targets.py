@@ -10,7 +10,7 @@ from pathlib import Path
 import polars as pl
 
 import textnorm
-from textnorm.errors import TextnormError
+from textnorm.core.errors import TextnormError
 from textnorm.evaluation.readers import FORMATS, read_corpus
 from textnorm.fst._decoder import Decoder
 from textnorm.fst._machines import Machines

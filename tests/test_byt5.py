@@ -11,10 +11,10 @@ transformers = pytest.importorskip("transformers")
 import textnorm  # noqa: E402
 from tests.test_training import made_up_pairs, write_pairs  # noqa: E402
 from textnorm import TextnormError, catalog  # noqa: E402
-from textnorm.learned.byt5 import decoding  # noqa: E402
-from textnorm.learned.byt5.coding import Bytes  # noqa: E402
-from textnorm.learned.byt5.framings import Sentences, word_ids  # noqa: E402
-from textnorm.learned.byt5.network import Network, load_checkpoint  # noqa: E402
+from textnorm.tasks.learned.byt5 import decoding  # noqa: E402
+from textnorm.tasks.learned.byt5.coding import Bytes  # noqa: E402
+from textnorm.tasks.learned.byt5.framings import Sentences, word_ids  # noqa: E402
+from textnorm.tasks.learned.byt5.network import Network, load_checkpoint  # noqa: E402
 
 CHECKPOINT = catalog.models()["de-historical"] / "byt5"
 WORDS = "vnd ſeyn Kreutter wurtzel iſt auff a 한글 gebraucht nit vmb jhr".lower().split()

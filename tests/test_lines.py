@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io import lines
 from textnorm.io._utf8 import count_line_ends, is_utf8
 

@@ -12,7 +12,7 @@ ray = pytest.importorskip("ray")
 
 from tests import generated  # noqa: E402
 from textnorm import Pipeline, Step, TextnormError, TextStage  # noqa: E402
-from textnorm.edits import Analysis  # noqa: E402
+from textnorm.core.edits import Analysis  # noqa: E402
 from textnorm.numeric import Robust, ZScore  # noqa: E402
 from textnorm.pipeline import on_ray  # noqa: E402
 

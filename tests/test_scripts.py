@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import textnorm
 from tests.test_properties import checked_edits
 from textnorm import catalog
-from textnorm.text.forms import COMPOSED_RANGES
+from textnorm.tasks.text.forms import COMPOSED_RANGES
 
 BLOCKS = dict(zip("hi bn pa gu or ta te kn ml si".split(), range(0x900, 0xE00, 0x80), strict=True))
 BLOCKS |= {"mr": 0x900, "as": 0x980, "syl": 0xA800}

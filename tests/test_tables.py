@@ -12,7 +12,7 @@ import pytest
 import textnorm
 from tests.conftest import ROOT, SAMPLES
 from textnorm import catalog
-from textnorm.errors import TableError
+from textnorm.core.errors import TableError
 from textnorm.fst.sources import find_sources
 from textnorm.fst.table import MAGIC, load_table, pack_table, unpack_table
 

@@ -5,22 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 from textnorm import _polars_hook
 from textnorm.api import load, normalize
-from textnorm.checking import faults
-from textnorm.edits import Analysis, Candidates, Edit, Reading
-from textnorm.errors import TextnormError
-from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
-from textnorm.summary import Summary
-from textnorm.timing import TimedWord
+from textnorm.core.edits import Analysis, Candidates, Edit, Reading
+from textnorm.core.errors import TextnormError
+from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
+from textnorm.core.summary import Summary
+from textnorm.core.timing import TimedWord
+from textnorm.tasks.checking import faults
 
 if TYPE_CHECKING:
     from textnorm.evaluation.evaluate import evaluate
     from textnorm.evaluation.result import Evaluation
-    from textnorm.genetics import Variant, variants
-    from textnorm.learned.noise import add_noise
     from textnorm.pipeline.function import Function
     from textnorm.pipeline.pipeline import Pipeline
     from textnorm.pipeline.step import Step
-    from textnorm.text.syllables import Grapheme, graphemes
+    from textnorm.tasks.genetics import Variant, variants
+    from textnorm.tasks.learned.noise import add_noise
+    from textnorm.tasks.text.syllables import Grapheme, graphemes
     from textnorm.training.train import train
 
 __version__ = "0.1.0"
@@ -58,11 +58,11 @@ _ON_DEMAND = {
     "Evaluation": "evaluation.result",
     "evaluate": "evaluation.evaluate",
     "Function": "pipeline.function",
-    "Grapheme": "text.syllables",
-    "graphemes": "text.syllables",
-    "add_noise": "learned.noise",
-    "Variant": "genetics",
-    "variants": "genetics",
+    "Grapheme": "tasks.text.syllables",
+    "graphemes": "tasks.text.syllables",
+    "add_noise": "tasks.learned.noise",
+    "Variant": "tasks.genetics",
+    "variants": "tasks.genetics",
     "train": "training.train",
     "Pipeline": "pipeline.pipeline",
     "Step": "pipeline.step",

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from textnorm import catalog
-from textnorm.chain import Chain
-from textnorm.errors import SettingError, TableError, unknown
+from textnorm.core.chain import Chain
+from textnorm.core.errors import SettingError, TableError, unknown
+from textnorm.core.stage import TextStage
 from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import Table, load_table
 from textnorm.io.lexicon import read_lexicon
-from textnorm.stage import TextStage
-from textnorm.text import STEPS, step_class
-from textnorm.text.step import Surroundings
+from textnorm.tasks.text import STEPS, step_class
+from textnorm.tasks.text.step import Surroundings
 
 _PathLike = str | os.PathLike[str]
 
@@ -91,8 +91,8 @@ def load(
 def _learned_stage(
     model: _PathLike | None, vocabulary: _PathLike | None, entries: dict[str, str], options: dict[str, str]
 ) -> TextStage:
-    from textnorm.learned import folder, loading
-    from textnorm.learned.stage import LearnedStage
+    from textnorm.tasks.learned import folder, loading
+    from textnorm.tasks.learned.stage import LearnedStage
     from textnorm.terms import Terms
 
     is_named = isinstance(model, str) and not Path(model).exists()

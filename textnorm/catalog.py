@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from textnorm.errors import SettingError, unknown
+from textnorm.core.errors import SettingError, unknown
 
 DEFAULT_TASK = "spoken"
 GRAMMAR_TASKS = (
@@ -13,7 +13,7 @@ MODEL_TASKS = ("orthography",)
 ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with none of its own
 TABLE_SUFFIX = ".tnfst"
 PLUGIN_GROUP = "textnorm.languages"
-BUNDLED_TABLES = Path(__file__).parent / "tables"
+BUNDLED_TABLES = Path(__file__).parent / "compiled"
 _REFUSED = {
     ("gez", "homophones"): "Ge'ez has no homophones to fold: the letters that sound alike in Amharic are distinct "
     "there, and tell words apart. Use --task clean."

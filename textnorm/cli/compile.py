@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from textnorm.catalog import TABLE_SUFFIX
-from textnorm.errors import GrammarError, SettingError, TableError
+from textnorm.core.errors import GrammarError, SettingError, TableError
 from textnorm.fst.sources import Source, find_sources
 from textnorm.fst.table import load_table
 from textnorm.io.output import make_folder, open_output

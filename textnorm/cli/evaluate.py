@@ -11,7 +11,7 @@ from textnorm.api import load
 from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import print_columns, visible
-from textnorm.errors import SettingError
+from textnorm.core.errors import SettingError
 
 if TYPE_CHECKING:
     from textnorm.evaluation.result import Evaluation

@@ -7,7 +7,7 @@ import typer
 from textnorm import catalog
 from textnorm.api import classes_of
 from textnorm.cli.terminal import print_columns
-from textnorm.errors import listing
+from textnorm.core.errors import listing
 from textnorm.fst.table import load_table
 
 

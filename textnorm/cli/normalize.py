@@ -10,14 +10,14 @@ from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.pipelines import run_with_progress
 from textnorm.cli.progress import progress_bar
-from textnorm.errors import SettingError
+from textnorm.core.errors import SettingError
+from textnorm.core.stage import TextStage
+from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import open_output
 from textnorm.io.parallel import default_threads
 from textnorm.io.paths import expand, format_of, names_folder
 from textnorm.io.text_files import normalize_text_files, total_size
-from textnorm.stage import TextStage
-from textnorm.summary import Summary
 
 
 def normalize(

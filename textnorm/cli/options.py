@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from textnorm.api import load
-from textnorm.errors import SettingError
+from textnorm.core.errors import SettingError
+from textnorm.core.stage import TextStage
 from textnorm.io.paths import FORMATS
-from textnorm.stage import TextStage
 
 Lang = Annotated[str | None, typer.Option("--lang", "-l", metavar="CODE", help="The language, such as lt.")]
 Task = Annotated[str, typer.Option("--task", "-t", metavar="TASK", help="The form to put the text into.")]

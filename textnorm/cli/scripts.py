@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from textnorm.checking import faults
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import visible
 from textnorm.io.lines import read_lines
 from textnorm.io.paths import expand
 from textnorm.io.text_files import json_text
+from textnorm.tasks.checking import faults
 
 _FAULTS_FOUND = 3
 
@@ -46,7 +46,7 @@ def graphemes(
     encoding: flags.Encoding = None,
 ) -> None:
     """Split each line into written syllables."""
-    from textnorm.text import syllables
+    from textnorm.tasks.text import syllables
 
     for _, _, line in _lines(inputs, encoding):
         found = syllables.graphemes(line)

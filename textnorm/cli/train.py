@@ -86,7 +86,7 @@ def noise(
     encoding: flags.Encoding = None,
 ) -> None:
     """Write each line of clean text as it might be typed in another language's letters."""
-    from textnorm.learned.noise import noisy, read_mapping
+    from textnorm.tasks.learned.noise import noisy, read_mapping
 
     lines = (line for path in expand(inputs or ["-"]) for line in read_lines(path, encoding))
     for line in noisy(lines, read_mapping(mapping), level, random.Random(seed)):

@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 
 from textnorm import catalog
-from textnorm.errors import SettingError
+from textnorm.core.errors import SettingError
+from textnorm.core.stage import TextStage
 from textnorm.evaluation.bootstrap import interval, p_value, resampled
 from textnorm.evaluation.matching import Matching
 from textnorm.evaluation.readers import read_corpus
@@ -19,7 +20,6 @@ from textnorm.evaluation.systems import Outputs, System, lookup_of, outputs_of
 from textnorm.fst.stage import tables_of
 from textnorm.fst.table import load_table
 from textnorm.pipeline.pipeline import Pipeline
-from textnorm.stage import TextStage
 from textnorm.terms import Terms
 
 _PathLike = str | os.PathLike[str]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import regex
 
-from textnorm.errors import unknown
-from textnorm.stage import TextStage
+from textnorm.core.errors import unknown
+from textnorm.core.stage import TextStage
 
 IGNORABLE = ("case", "punctuation", "final-punctuation", "spacing")
 _PUNCTUATION = regex.compile(r"\p{P}")

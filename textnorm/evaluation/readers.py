@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from textnorm.errors import InputError, SettingError, unknown
+from textnorm.core.errors import InputError, SettingError, unknown
 from textnorm.evaluation.corpus import Corpus, Item, Level, as_bollmann, merge_repeats
 from textnorm.evaluation.table_readers import has_phrase_header, read_pairs, read_phrases
 from textnorm.io.lines import read_lines

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.errors import unknown
+from textnorm.core.errors import unknown
 from textnorm.io.output import open_output
 
 _LABELS = {

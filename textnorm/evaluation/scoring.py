@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from textnorm.errors import MissingExtraError
+from textnorm.core.errors import MissingExtraError
 from textnorm.evaluation.corpus import Corpus
 from textnorm.evaluation.matching import Matching
 from textnorm.evaluation.systems import Outputs

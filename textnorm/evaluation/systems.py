@@ -10,15 +10,15 @@ from typing import NamedTuple, TypeAlias
 
 import polars as pl
 
-from textnorm.chain import Chain
-from textnorm.edits import Analysis
-from textnorm.errors import InputError, SettingError
+from textnorm.core.chain import Chain
+from textnorm.core.edits import Analysis
+from textnorm.core.errors import InputError, SettingError
+from textnorm.core.stage import TextStage
 from textnorm.evaluation.corpus import Corpus
 from textnorm.evaluation.readers import google_reading
 from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
 from textnorm.pipeline.pipeline import Pipeline
-from textnorm.stage import TextStage
 from textnorm.terms import Terms
 
 Answer: TypeAlias = str | Sequence[str]  # one output, or several with the best first

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.evaluation.corpus import Item
 from textnorm.io.paths import format_of
 from textnorm.io.tables import Reading, open_table

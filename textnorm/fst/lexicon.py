@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from textnorm.errors import SettingError
+from textnorm.core.errors import SettingError
 from textnorm.fst._lexicon import Lexicon
 
 

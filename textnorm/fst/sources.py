@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from textnorm.catalog import GRAMMAR_TASKS, table_name
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 
 SHARED_FOLDER = "common"
 _COMPILER = Path(__file__).parent / "build"

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-from textnorm.edits import Analysis, Candidates, Reading
-from textnorm.errors import unknown
+from textnorm.core.edits import Analysis, Candidates, Reading
+from textnorm.core.errors import unknown
+from textnorm.core.stage import TextStage, checked_batch
+from textnorm.core.summary import Summary
 from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
 from textnorm.fst.lexicon import compile_lexicon
 from textnorm.fst.table import RuleInfo, Table, damaged
-from textnorm.stage import TextStage, checked_batch
-from textnorm.summary import Summary
 
 _TEXTS_PER_CALL = 2048
 

@@ -13,7 +13,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from textnorm.errors import TableError
+from textnorm.core.errors import TableError
 from textnorm.fst._machines import Machines
 
 MAGIC = b"\x89TNFST\r\n"

@@ -2,7 +2,7 @@
 
 import codecs
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 
 UTF8 = "utf-8"
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io.lines import read_blocks, split_lines
 
 _LAYOUT = "Write the form, one tab, and its replacement"

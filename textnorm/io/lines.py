@@ -11,7 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io import encodings
 from textnorm.io._utf8 import count_line_ends, is_utf8
 

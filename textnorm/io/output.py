@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from textnorm.errors import OutputError
+from textnorm.core.errors import OutputError
 from textnorm.io.lines import STANDARD_STREAM
 
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.io.lines import STANDARD_STREAM
 
 REJECTS_SUFFIX = ".rejects.jsonl"

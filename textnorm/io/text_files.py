@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from textnorm.edits import Analysis, Candidates
+from textnorm.core.edits import Analysis, Candidates
+from textnorm.core.stage import TextStage
+from textnorm.core.summary import Summary
 from textnorm.io._utf8 import count_line_ends
 from textnorm.io.encodings import checked_encoding, legacy_remedy
 from textnorm.io.lines import STANDARD_STREAM, Block, open_input, read_blocks, split_lines
 from textnorm.io.parallel import map_in_order
-from textnorm.stage import TextStage
-from textnorm.summary import Summary
 
 _LINES_AT_ONCE = 1024
 # Legal inside a JSON string, but taken for line breaks by some readers of JSON Lines.

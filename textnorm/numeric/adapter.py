@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from textnorm.errors import MissingExtraError
+from textnorm.core.errors import MissingExtraError
 from textnorm.numeric.base import Fitting, NumericStage
 from textnorm.numeric.scalers import ZScore
 

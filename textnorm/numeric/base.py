@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 import numpy as np
 import polars as pl
 
-from textnorm.errors import InputError, SettingError, require_columns, unknown
-from textnorm.stage import FittedStage, FrameStage
+from textnorm.core.errors import InputError, SettingError, require_columns, unknown
+from textnorm.core.stage import FittedStage, FrameStage
 
 Data = TypeVar("Data")
 Columns = str | Sequence[str] | Mapping[str, str] | None

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io.tables.base import BATCH_ROWS
 from textnorm.io.tables.numbers import decimal_mark, parsed
 

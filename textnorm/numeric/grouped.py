@@ -7,7 +7,7 @@ from typing import Literal, Self
 
 import polars as pl
 
-from textnorm.errors import InputError, require_columns
+from textnorm.core.errors import InputError, require_columns
 from textnorm.numeric.base import ColumnStage, Fitting, require_choice
 from textnorm.numeric.columns import NOISE, as_numbers, float_type, group_key
 

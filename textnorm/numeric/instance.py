@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from textnorm.errors import InputError, SettingError, require_columns
+from textnorm.core.errors import InputError, SettingError, require_columns
 from textnorm.numeric.base import Columns, Data, NumericStage, require_choice, require_number
 from textnorm.numeric.columns import Floats, as_vectors, matrix, named, require_vectors, statistics_of, vector_type
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from textnorm.errors import SettingError, require_columns
+from textnorm.core.errors import SettingError, require_columns
 from textnorm.numeric import times
 from textnorm.numeric._running import Running
 from textnorm.numeric.base import ColumnStage, require_choice, require_number

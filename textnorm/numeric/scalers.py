@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.numeric.base import as_interval, require_choice, require_number
 from textnorm.numeric.grouped import Affine, Parameter, or_one
 

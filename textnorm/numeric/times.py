@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.numeric.columns import Floats
 
 _SECONDS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}

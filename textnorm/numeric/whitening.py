@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.numeric.base import Fitting, require_choice, require_number
 from textnorm.numeric.columns import NOISE, Floats, as_numbers, as_vectors, matrix, named, require_vectors, vector_type
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.chain import Chain
-from textnorm.edits import Edit
-from textnorm.errors import InputError
+from textnorm.core.chain import Chain
+from textnorm.core.edits import Edit
+from textnorm.core.errors import InputError
+from textnorm.core.stage import TextStage
 from textnorm.fst.arrow import edits_of_series, lists, normalize_series
 from textnorm.fst.stage import GrammarStage
-from textnorm.stage import TextStage
 
 EDITS = pl.List(
     pl.Struct({name: pl.Int64 if kind is int else pl.String for name, kind in Edit.__annotations__.items()})

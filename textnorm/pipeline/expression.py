@@ -7,10 +7,10 @@ from typing import Any
 import polars as pl
 
 from textnorm.api import load
-from textnorm.errors import InputError, SettingError
-from textnorm.genetics import Variant, variants
+from textnorm.core.errors import InputError, SettingError
+from textnorm.core.stage import TextStage
 from textnorm.pipeline.columns import edits_of_column, normalize_column, records_of_column, text_type
-from textnorm.stage import TextStage
+from textnorm.tasks.genetics import Variant, variants
 from textnorm.terms import Terms
 from textnorm.terms.column import LINKS, links
 
@@ -44,7 +44,7 @@ class Namespace:
 
     def graphemes(self) -> pl.Expr:
         """Each text's written syllables, as a list of structs with the fields of `Grapheme`."""
-        from textnorm.text.syllables import Grapheme, graphemes
+        from textnorm.tasks.text.syllables import Grapheme, graphemes
 
         return self._mapped(partial(records_of_column, graphemes, Grapheme))
 

@@ -8,7 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.errors import SettingError, unknown
+from textnorm.core.errors import SettingError, unknown
+from textnorm.core.stage import FittedStage
+from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import make_folder, remove_leftovers
 from textnorm.io.parallel import default_threads
@@ -19,8 +21,6 @@ from textnorm.pipeline.one_file import summarize_file, transform_file
 from textnorm.pipeline.passage import Passage
 from textnorm.pipeline.pipeline import Pipeline, Summarize
 from textnorm.pipeline.step import Step
-from textnorm.stage import FittedStage
-from textnorm.summary import Summary
 
 _Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
 

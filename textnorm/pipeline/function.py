@@ -8,8 +8,8 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError, unknown
-from textnorm.stage import FrameStage
+from textnorm.core.errors import InputError, SettingError, unknown
+from textnorm.core.stage import FrameStage
 
 _TYPES: dict[str, pl.DataType] = {
     "string": pl.String(),

@@ -10,7 +10,7 @@ from unittest import mock
 
 import polars as pl
 
-from textnorm.errors import MissingExtraError, SettingError, TextnormError
+from textnorm.core.errors import MissingExtraError, SettingError, TextnormError
 from textnorm.io.parallel import usable_cores
 
 try:

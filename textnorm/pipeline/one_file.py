@@ -8,7 +8,9 @@ from typing import BinaryIO
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
+from textnorm.core.stage import FittedStage
+from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import open_output
 from textnorm.io.paths import REJECTS_SUFFIX
@@ -16,8 +18,6 @@ from textnorm.io.tables import Reading, open_table, write_table
 from textnorm.io.tables.base import Batch, Table
 from textnorm.pipeline.passage import Passage, first_line
 from textnorm.pipeline.pipeline import Pipeline, Summarize
-from textnorm.stage import FittedStage
-from textnorm.summary import Summary
 
 
 def transform_file(

@@ -7,14 +7,14 @@ from itertools import chain, groupby
 
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
+from textnorm.core.stage import FrameStage, TextStage
+from textnorm.core.summary import Summary
 from textnorm.io.parallel import map_in_order
 from textnorm.io.tables.base import BadRow, Batch
 from textnorm.io.tables.numbers import decimal_mark, parsed
 from textnorm.pipeline.columns import normalize_column
 from textnorm.pipeline.step import Step
-from textnorm.stage import FrameStage, TextStage
-from textnorm.summary import Summary
 
 _Apply = Callable[[pl.DataFrame], tuple[pl.DataFrame, Counter[str]]]
 _Flow = Iterator[tuple[Batch, Counter[str]]]

@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeVar, cast
 
 import polars as pl
 
-from textnorm.errors import SettingError, require_columns
+from textnorm.core.errors import SettingError, require_columns
+from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
+from textnorm.core.summary import Summary
 from textnorm.io.tables import Reading
 from textnorm.pipeline import storage
 from textnorm.pipeline.step import Step
-from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
-from textnorm.summary import Summary
 
 _Frame = TypeVar("_Frame")
 Summarize = Callable[[pl.DataFrame], pl.DataFrame]

@@ -5,12 +5,12 @@ from importlib.metadata import entry_points
 
 from textnorm import numeric
 from textnorm.api import load
-from textnorm.chain import Chain
-from textnorm.errors import SettingError, unknown
+from textnorm.core.chain import Chain
+from textnorm.core.errors import SettingError, unknown
+from textnorm.core.stage import Stage
 from textnorm.fst.stage import GrammarStage
-from textnorm.learned.stage import LearnedStage
 from textnorm.pipeline.function import Function
-from textnorm.stage import Stage
+from textnorm.tasks.learned.stage import LearnedStage
 from textnorm.terms import Link, Terms
 
 GROUP = "textnorm.stages"

@@ -10,13 +10,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from textnorm.errors import SettingError
+from textnorm.core.errors import SettingError
+from textnorm.core.summary import Summary
 from textnorm.fst.stage import tables_of
 from textnorm.io.output import make_folder, open_output
 from textnorm.pipeline import storage
 from textnorm.pipeline.function import Function
 from textnorm.pipeline.step import Step
-from textnorm.summary import Summary
 
 FORMAT_VERSION = 1
 _FOLDER = ".textnorm"

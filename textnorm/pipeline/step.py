@@ -6,10 +6,10 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.errors import SettingError, require_columns
+from textnorm.core.errors import SettingError, require_columns
+from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.pipeline.columns import normalize_column, text_type
 from textnorm.pipeline.function import Function
-from textnorm.stage import FittedStage, FrameStage, Stage, TextStage
 
 
 @dataclass(frozen=True, init=False)

@@ -13,13 +13,13 @@ from typing import Any
 import polars as pl
 import tomli_w
 
-from textnorm.errors import InputError, SettingError, TextnormError, unknown
+from textnorm.core.errors import InputError, SettingError, TextnormError, unknown
+from textnorm.core.stage import FittedStage
 from textnorm.io.lines import read_blocks
-from textnorm.learned.folder import model_files, write
 from textnorm.pipeline import registry
 from textnorm.pipeline.function import Function
 from textnorm.pipeline.step import Step
-from textnorm.stage import FittedStage
+from textnorm.tasks.learned.folder import model_files, write
 
 FORMAT_VERSION = 1
 FILE_NAME = "pipeline.toml"

@@ -7,9 +7,9 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
+from textnorm.core.stage import FrameStage, TextStage
 from textnorm.fst.arrow import lists
-from textnorm.stage import FrameStage, TextStage
 from textnorm.terms.stage import Terms
 
 _MATCH = {"id": pl.String(), "name": pl.String(), "score": pl.Float64()}

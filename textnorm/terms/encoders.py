@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from textnorm.errors import InputError, MissingExtraError
+from textnorm.core.errors import InputError, MissingExtraError
 from textnorm.terms.trigrams import Array
 
 try:
@@ -15,7 +15,7 @@ try:
 except ImportError:
     raise MissingExtraError.of("a sentence encoder", "encoders") from None
 
-from textnorm.learned.byt5.network import pick_device, quiet
+from textnorm.tasks.learned.byt5.network import pick_device, quiet
 
 _LONGEST = 128  # tokens
 

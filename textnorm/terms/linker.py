@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from textnorm.errors import SettingError
-from textnorm.learned.ranker import Ranker
+from textnorm.core.errors import SettingError
+from textnorm.tasks.learned.ranker import Ranker
 from textnorm.terms.trigrams import PREFERRED_SHARE, Array, Ints, Trigrams
 from textnorm.terms.vocabulary import LONGEST_MENTION, Vocabulary, as_series, fold, tidy
 

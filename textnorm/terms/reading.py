@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
 from textnorm.io.tables import Reading, open_table

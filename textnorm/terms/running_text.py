@@ -7,11 +7,11 @@ import polars as pl
 import regex
 import unicodedata2
 
-from textnorm.learned.stage import PROTECTED
+from textnorm.tasks.learned.stage import PROTECTED
+from textnorm.tasks.text import casing
+from textnorm.tasks.text.step import Replacement
 from textnorm.terms.abbreviations import definitions
 from textnorm.terms.vocabulary import Vocabulary
-from textnorm.text import casing
-from textnorm.text.step import Replacement
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}"
 # Hyphens and spaces only part words. Any other sign has to be in the name too.

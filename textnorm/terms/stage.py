@@ -7,13 +7,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from textnorm.edits import Analysis, Candidates, Reading
-from textnorm.errors import SettingError, unknown
-from textnorm.stage import TextStage, checked_batch, checked_text
+from textnorm.core.edits import Analysis, Candidates, Reading
+from textnorm.core.errors import SettingError, unknown
+from textnorm.core.stage import TextStage, checked_batch, checked_text
+from textnorm.tasks.text.step import covered
 from textnorm.terms import abbreviations, storage
 from textnorm.terms.linker import Match
 from textnorm.terms.running_text import Finder
-from textnorm.text.step import covered
 
 KIND = "terms"
 _DEFAULTS = {"mode": "mention", "threshold": "0.3", "top_k": "5", "encoder": "", "device": "auto", "encoding": ""}

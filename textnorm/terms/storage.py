@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from textnorm.errors import SettingError
-from textnorm.learned import folder
-from textnorm.learned.ranker import Ranker
+from textnorm.core.errors import SettingError
+from textnorm.tasks.learned import folder
+from textnorm.tasks.learned.ranker import Ranker
 from textnorm.terms.linker import Encoding, Linker
 from textnorm.terms.reading import read_vocabulary
 from textnorm.terms.vocabulary import Vocabulary

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 
 # A longer text is no mention, and is not looked up.
 LONGEST_MENTION = 1000

@@ -11,17 +11,17 @@ from typing import Any
 from rapidfuzz.distance import Indel
 
 from textnorm.api import load
-from textnorm.edits import Analysis
-from textnorm.errors import InputError, SettingError
-from textnorm.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Subwords
-from textnorm.learned.byt5.framings import Spans, Words, plain_reading, span_ids, word_ids
-from textnorm.learned.byt5.loading import LENGTHS, SUBFOLDER, SUBWORDS_FILE
-from textnorm.learned.byt5.network import Network
-from textnorm.learned.memory import Sentence
-from textnorm.learned.noise import EstimatedNoise
-from textnorm.learned.ranked import Hybrid, Ranked
-from textnorm.learned.stage import chunks
-from textnorm.learned.words import LONGEST_WORD, Word
+from textnorm.core.edits import Analysis
+from textnorm.core.errors import InputError, SettingError
+from textnorm.tasks.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Subwords
+from textnorm.tasks.learned.byt5.framings import Spans, Words, plain_reading, span_ids, word_ids
+from textnorm.tasks.learned.byt5.loading import LENGTHS, SUBFOLDER, SUBWORDS_FILE
+from textnorm.tasks.learned.byt5.network import Network
+from textnorm.tasks.learned.memory import Sentence
+from textnorm.tasks.learned.noise import EstimatedNoise
+from textnorm.tasks.learned.ranked import Hybrid, Ranked
+from textnorm.tasks.learned.stage import chunks
+from textnorm.tasks.learned.words import LONGEST_WORD, Word
 from textnorm.training import fitting, orthography
 from textnorm.training.examples import held_out, modern_words, sentences_of
 from textnorm.training.fitting import Data, Example

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
 
+from textnorm.core.stage import TextStage
 from textnorm.evaluation.evaluate import evaluate
-from textnorm.stage import TextStage
 from textnorm.training.job import Job
 
 _SHOWN = (

@@ -12,13 +12,13 @@ import polars as pl
 import unicodedata2
 from rapidfuzz.distance import Levenshtein
 
-from textnorm.errors import InputError, MissingExtraError
+from textnorm.core.errors import InputError, MissingExtraError
 from textnorm.evaluation.corpus import Corpus
 from textnorm.io.lines import read_lines
 from textnorm.io.tables.fields import unquoted
 from textnorm.io.tables.numbers import parsed
-from textnorm.learned.memory import Sentence
-from textnorm.text.frequencies import zipf_scores
+from textnorm.tasks.learned.memory import Sentence
+from textnorm.tasks.text.frequencies import zipf_scores
 from textnorm.training.job import Job
 
 _PASSAGE = 400  # words

@@ -14,10 +14,10 @@ import safetensors.torch
 import torch
 import transformers
 
-from textnorm.learned.byt5.coding import END, PAD, Ids
-from textnorm.learned.byt5.decoding import padded
-from textnorm.learned.byt5.network import has_fast_bf16, load_checkpoint, pick_device, quiet
-from textnorm.learned.folder import CHECKPOINT, write
+from textnorm.tasks.learned.byt5.coding import END, PAD, Ids
+from textnorm.tasks.learned.byt5.decoding import padded
+from textnorm.tasks.learned.byt5.network import has_fast_bf16, load_checkpoint, pick_device, quiet
+from textnorm.tasks.learned.folder import CHECKPOINT, write
 from textnorm.training.job import Job
 
 Example = tuple[Ids, Ids]

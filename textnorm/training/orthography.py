@@ -7,11 +7,11 @@ from pathlib import Path
 
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io.lines import read_lines
-from textnorm.learned._ngrams import NGrams
-from textnorm.learned.channel import ORDER, Channel
-from textnorm.learned.noise import noisy, read_mapping
+from textnorm.tasks.learned._ngrams import NGrams
+from textnorm.tasks.learned.channel import ORDER, Channel
+from textnorm.tasks.learned.noise import noisy, read_mapping
 from textnorm.training.examples import read_words
 from textnorm.training.job import Job
 

@@ -5,8 +5,8 @@ import warnings
 import numpy as np
 import polars as pl
 
-from textnorm.errors import InputError
-from textnorm.learned.ranker import Array, Ranker
+from textnorm.core.errors import InputError
+from textnorm.tasks.learned.ranker import Array, Ranker
 from textnorm.terms import abbreviations
 from textnorm.terms.linker import Encoding, Linker
 from textnorm.terms.reading import read_vocabulary

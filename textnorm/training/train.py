@@ -6,10 +6,10 @@ from typing import Any
 
 import textnorm
 from textnorm.api import load
-from textnorm.errors import SettingError, unknown
-from textnorm.learned import folder
-from textnorm.learned.memory import Memory
-from textnorm.stage import TextStage
+from textnorm.core.errors import SettingError, unknown
+from textnorm.core.stage import TextStage
+from textnorm.tasks.learned import folder
+from textnorm.tasks.learned.memory import Memory
 from textnorm.training import orthography, terms
 from textnorm.training.card import card
 from textnorm.training.examples import modern_words, sentences_of
@@ -110,7 +110,7 @@ def _trained(job: Job) -> Trained:
     if job.task == "terms":
         return terms.train(job)
     if job.method in ("byt5", "hybrid"):
-        import textnorm.learned.byt5  # noqa: F401 - it names the missing extra
+        import textnorm.tasks.learned.byt5  # noqa: F401 - it names the missing extra
         from textnorm.training import byt5
 
         return byt5.train(job)

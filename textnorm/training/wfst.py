@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from textnorm.errors import InputError
-from textnorm.learned.memory import Memory, Sentence
-from textnorm.learned.proposals import Proposer
-from textnorm.learned.ranked import Ranked
-from textnorm.learned.ranker import Array, Ranker
-from textnorm.learned.stage import PROTECTED
-from textnorm.learned.transducer import Transducer, Vocabulary
-from textnorm.learned.words import LONGEST_WORD
+from textnorm.core.errors import InputError
+from textnorm.tasks.learned.memory import Memory, Sentence
+from textnorm.tasks.learned.proposals import Proposer
+from textnorm.tasks.learned.ranked import Ranked
+from textnorm.tasks.learned.ranker import Array, Ranker
+from textnorm.tasks.learned.stage import PROTECTED
+from textnorm.tasks.learned.transducer import Transducer, Vocabulary
+from textnorm.tasks.learned.words import LONGEST_WORD
 from textnorm.training.alignment import Pair, align
 from textnorm.training.examples import held_out
 

@@ -1,6 +1,6 @@
 """What a grammar is written with. docs/grammars.md is the guide."""
 
-from textnorm.errors import MissingExtraError
+from textnorm.core.errors import MissingExtraError
 
 try:
     import pynini  # noqa: F401

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 import pynini
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 
 Fst: TypeAlias = pynini.Fst
 Piece: TypeAlias = Fst | str

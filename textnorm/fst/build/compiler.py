@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import pynini
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import FINAL_LABEL, PART_LIMIT
 from textnorm.fst.build.builders import ANY_BYTE, Fst, Piece, mapping, one_of, repeat, seq, text
 from textnorm.fst.build.matcher import build_matcher, marked_union, marker, minimal

@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from pathlib import Path
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 from textnorm.fst.build.compiler import compile_grammar
 from textnorm.fst.build.rules import Grammar
 from textnorm.fst.sources import SHARED_FOLDER, Source

@@ -8,7 +8,7 @@ from operator import itemgetter
 
 import pynini
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 from textnorm.fst.build.builders import Fst, seq
 
 FIRST_MARKER = 256

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pynini
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import FINAL_LABEL
 from textnorm.fst.build.builders import ANY_BYTE, Fst
 

@@ -10,7 +10,7 @@ import numpy as np
 import pynini
 from numpy.typing import NDArray
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, repeat, seq, text
 from textnorm.fst.build.matcher import FIRST_MARKER, marker, minimal, minimal_union, transitions
 

@@ -2,7 +2,7 @@
 
 from array import array
 
-from textnorm.errors import GrammarError
+from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import FINAL_LABEL
 from textnorm.fst.build.builders import Fst
 from textnorm.fst.build.packing import steps_by_state

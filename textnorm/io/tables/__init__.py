@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from textnorm.errors import SettingError, unknown
+from textnorm.core.errors import SettingError, unknown
 from textnorm.io.lines import STANDARD_STREAM, open_input
 from textnorm.io.paths import FORMATS, format_of
 from textnorm.io.tables.base import Batch, Reading, Table

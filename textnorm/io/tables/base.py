@@ -11,7 +11,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError, unknown
+from textnorm.core.errors import InputError, SettingError, unknown
 from textnorm.io.lines import display_name
 
 BATCH_ROWS = 20_000

@@ -4,7 +4,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io.lines import GZIP_SIGNATURE, STANDARD_STREAM, display_name, open_input, raw_chunks
 
 

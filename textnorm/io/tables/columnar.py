@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io.lines import RECORD_LIMIT, too_long
 from textnorm.io.tables import arrow_stream
 from textnorm.io.tables.base import BATCH_ROWS, Batch, Table, find_column, only_numbers_and_times

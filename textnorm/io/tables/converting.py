@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, Literal
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from textnorm.errors import OutputError
+from textnorm.core.errors import OutputError
 from textnorm.io.tables.base import as_text, only_numbers_and_times
 from textnorm.io.tables.workbook import write_workbook
 

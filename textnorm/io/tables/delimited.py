@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.io.tables.base import HEADER_ROWS, BadRow, Batch, Header, Record, Table, as_text, find_header, in_batches
 from textnorm.io.tables.fields import Splitter, quoted, unquoted
 from textnorm.io.tables.numbers import decimal_mark

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 from textnorm.io.tables.base import BATCH_ROWS, BadRow, Batch, Record, Table, as_text, find_column, in_batches
 from textnorm.io.tables.text_lines import TextLines
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import polars as pl
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 
 _MISSING = ["", "na", "n/a", "#n/a", "null", "none"]
 _GAPS = "[ \u00a0\u202f\u2009'’]"

@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import polars as pl
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.io.tables.base import BadRow, Batch, Record, Table, as_text, in_batches
 from textnorm.io.tables.text_lines import TextLines, split_ending
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import IO
 from xml.sax.saxutils import escape
 
-from textnorm.errors import InputError, OutputError
+from textnorm.core.errors import InputError, OutputError
 from textnorm.io.lines import READ_SIZE, RECORD_LIMIT, too_long
 from textnorm.io.tables.base import as_text
 

@@ -14,7 +14,7 @@ from typing import IO, Any, BinaryIO
 
 import polars as pl
 
-from textnorm.errors import InputError, MissingExtraError, SettingError, TextnormError, unknown
+from textnorm.core.errors import InputError, MissingExtraError, SettingError, TextnormError, unknown
 from textnorm.io.tables.base import HEADER_ROWS, Batch, Header, Record, Table, as_text, find_header, in_batches
 from textnorm.io.tables.binary import seekable_copy
 from textnorm.io.tables.sheet_xml import Changes, patch_sheet, unescaped, write_sheet

@@ -1,6 +1,6 @@
 """Normalization layers for torch. All take (batch, time, channels)."""
 
-from textnorm.errors import MissingExtraError
+from textnorm.core.errors import MissingExtraError
 
 try:
     import torch  # noqa: F401

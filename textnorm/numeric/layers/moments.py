@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from textnorm.errors import InputError
+from textnorm.core.errors import InputError
 
 TIME, CHANNELS = 1, 2
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from textnorm.errors import InputError, SettingError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.numeric.base import require_number
 from textnorm.numeric.layers.moments import TIME, checked, deviation, divided, gaps_from, like, mean
 

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from textnorm.errors import InputError, SettingError, require_columns
+from textnorm.core.errors import InputError, SettingError, require_columns
 from textnorm.numeric import times
 from textnorm.numeric.base import as_names, require_number
 from textnorm.numeric.columns import as_numbers, group_key

@@ -1,0 +1,1 @@
+"""What everything else builds on: the stage protocol, edits, chains, errors and word edges."""

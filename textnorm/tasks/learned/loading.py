@@ -1,0 +1,65 @@
+"""Opens a model by its folder, or by its name on the hub."""
+
+import re
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from pathlib import Path
+
+from textnorm import catalog
+from textnorm.core.errors import InputError, unknown
+from textnorm.core.stage import TextStage
+from textnorm.tasks.learned.channel import Channel
+from textnorm.tasks.learned.folder import FILE_NAME, Folder
+from textnorm.tasks.learned.memory import Memory
+from textnorm.tasks.learned.ranked import Hybrid, Ranked
+from textnorm.tasks.learned.stage import Model
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+Load = Callable[[str, str], TextStage]  # a language's task
+
+
+def open_model(name: str, options: Mapping[str, str], load: Load) -> tuple[Model, str]:
+    """The model, and the class of its edits. Stages share it for as long as its files stay the same."""
+    path = catalog.models().get(name) or Path(name)
+    times = tuple(each.stat().st_mtime_ns for each in sorted(path.iterdir()) if each.is_file()) if path.is_dir() else ()
+    return _opened(name, path, times, tuple(sorted(options.items())), load)
+
+
+@lru_cache(maxsize=4)
+def _opened(name: str, path: Path, _: object, chosen: tuple[tuple[str, str], ...], load: Load) -> tuple[Model, str]:
+    options = dict(chosen)
+    if (path / FILE_NAME).is_file():
+        folder = Folder.open(path)
+        with folder.reading():
+            return _from_folder(folder, options, load), str(folder.about["task"])
+    if not (path / "config.json").is_file() and (path.exists() or not _HUB_NAME.fullmatch(name)):
+        raise InputError(
+            f"{name} is no model. Name a folder that 'textnorm train' has finished, a checkpoint's folder or hub id, "
+            f"or a bundled model: {', '.join(catalog.models())}."
+        )
+    from textnorm.tasks.learned.byt5 import loading
+
+    _check_options(options, loading.OPTIONS)
+    return loading.from_checkpoint(name, options)
+
+
+def _from_folder(folder: Folder, options: Mapping[str, str], load: Load) -> Model:
+    about = folder.about
+    if about["method"] in ("memory", "wfst", "channel"):
+        _check_options(options, ())
+        if about["method"] == "memory":
+            return Memory(folder.table("memory"), learns_case=about["learns_case"])
+        return Ranked.load(folder) if about["method"] == "wfst" else Channel.load(folder)
+    from textnorm.tasks.learned.byt5 import framings, loading
+
+    _check_options(options, loading.OPTIONS)
+    model = loading.from_folder(folder, options, lambda: load(about["lang"], about["task"]).candidates)
+    if about["method"] == "byt5":
+        return model
+    assert isinstance(model, framings.Words)
+    return Hybrid(Ranked.load(folder), model.opinion, about["weight"], about["threshold"], model.gpus)
+
+
+def _check_options(options: Mapping[str, str], known: tuple[str, ...]) -> None:
+    for name in options.keys() - set(known):
+        raise unknown("option", name, known, "for this model")

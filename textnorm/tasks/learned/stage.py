@@ -1,0 +1,114 @@
+"""A trained model as a stage."""
+
+import copy
+import re
+import warnings
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import regex
+from rapidfuzz.distance import Indel
+
+from textnorm.core.edits import Analysis
+from textnorm.core.stage import TextStage, checked_text
+from textnorm.core.summary import FALLBACK
+from textnorm.tasks.text.step import Replacement, covered
+
+_LINE = re.compile(r"[^\r\n]+")
+_PIECES = re.compile(r"\s+|\S+")
+# Web and mail addresses, handles, tags and numbers
+PROTECTED = regex.compile(
+    r"(?<![\w@#.+-])(?:(?:https?://|www\.)\S+|[@#]\w+|[\w.+-]{1,64}+@[\w-]+(?:\.[\w-]+)+|"
+    r"[\w-]{1,64}+\.(?:com|org|net|edu|gov)\b\S*|\d++(?:[.,:/]\d+)*+(?![\w]))"
+)
+
+
+class Model(ABC):
+    gpus: float = 0
+
+    @abstractmethod
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
+        """Each line's replacements in order, and how many outputs were unusable, so that the input stayed."""
+
+
+class LearnedStage(TextStage):
+    """`rebuild` makes its like in another process."""
+
+    def __init__(
+        self,
+        model: Model,
+        kind: str,
+        settings: Mapping[str, Any],
+        shielded: Sequence[str],
+        rebuild: Callable[[], object],
+    ) -> None:
+        self._model, self._kind, self._settings = model, kind, dict(settings)
+        self._shielded, self._rebuild, self.gpus = shielded, rebuild, model.gpus
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return copy.deepcopy(self._settings)
+
+    def analyze(self, text: str) -> Analysis:
+        return self._analyze_all([text])[0]
+
+    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
+        analyses, fallbacks = self._with_fallbacks(texts)
+        if fallbacks:
+            warnings.warn("the model gave runaway or invalid output, so the input stayed there", stacklevel=2)
+        return analyses
+
+    def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
+        analyses, fallbacks = self._with_fallbacks(texts)
+        counts = Counter({self._kind: sum(len(each.edits) for each in analyses), FALLBACK: fallbacks})
+        return [each.text for each in analyses], +counts
+
+    def _with_fallbacks(self, texts: Sequence[str]) -> tuple[list[Analysis], int]:
+        lines = [list(_LINE.finditer(checked_text(text))) for text in texts]
+        found, fallbacks = self._model.replacements([line[0] for each in lines for line in each])
+        remaining = iter(found)
+        analyses = []
+        for text, own in zip(texts, lines, strict=True):
+            shielded = covered(text, self._shielded) if self._shielded else None
+            moved = (
+                (line.start() + a, line.start() + b, new, rule) for line in own for a, b, new, rule in next(remaining)
+            )
+            changes = [
+                (start, end, new, self._kind, rule)
+                for start, end, new, rule in moved
+                if new != text[start:end] and not (shielded and any(shielded[start:end]))
+            ]
+            analyses.append(Analysis.from_replacements(text, changes))
+        return analyses, fallbacks
+
+    def __reduce__(self) -> tuple[Callable[[], object], tuple[()]]:
+        return self._rebuild, ()
+
+
+def differences(old: str, new: str, rule: str, offset: int = 0) -> Iterator[Replacement]:
+    """The runs of whole words in which two texts differ, but for those that would change something protected."""
+    before, after = _PIECES.findall(old), _PIECES.findall(new)
+    at = new_at = 0
+    for same in Indel.opcodes(before, after).as_matching_blocks():
+        source, target = "".join(before[at : same.a]), "".join(after[new_at : same.b])
+        if source != target and PROTECTED.findall(source) == PROTECTED.findall(target):
+            yield offset, offset + len(source), target, rule
+        offset += len(source) + sum(map(len, before[same.a : same.a + same.size]))
+        at, new_at = same.a + same.size, same.b + same.size
+
+
+def chunks(line: str, most_bytes: int) -> Iterator[tuple[int, str]]:
+    """A line in pieces, each with its start. It is cut after a sentence if it can be, and else at a space."""
+    start = 0
+    while start < len(line):
+        window = line[start : start + most_bytes].encode("utf-8", "replace")[:most_bytes].decode("utf-8", "ignore")
+        size = len(window)
+        if start + size < len(line):
+            stop = max(window.rfind(mark + " ") + 1 for mark in ".!?")
+            size = next((cut for cut in (stop * (stop > size // 3), window.rfind(" ")) if cut > 0), size)
+        piece = line[start : start + max(size, 1)]
+        if piece.strip():
+            yield start + len(piece) - len(piece.lstrip()), piece.strip()
+        start += len(piece)

@@ -1,0 +1,78 @@
+"""A weighted edit transducer for words. Each character writes a short piece, in the context of the edits before it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from textnorm.tasks.learned._beam import Edits, Prefixes
+from textnorm.tasks.learned._ngrams import NGrams
+from textnorm.tasks.learned.folder import Folder, ngram_table
+
+EDIT_ORDER, LETTER_ORDER = 5, 6
+LETTER_WEIGHT = 0.35
+_WIDTH, _MARGIN = 16, 12.0
+_OPEN, _LISTED = 6, 10  # how many of the best outputs to propose: of any, and of those in the word list
+_MOST_SPELLING_MODELS = 60_000
+
+
+class Vocabulary:
+    """Modern words, case-folded, each with its Zipf score, and a model of their letters."""
+
+    def __init__(self, scores: Mapping[str, float]) -> None:
+        self.scores = scores
+
+    @cached_property
+    def letters(self) -> NGrams:
+        model = NGrams(LETTER_ORDER)
+        for word, _ in zip(self.scores, range(_MOST_SPELLING_MODELS), strict=False):
+            model.add(word)
+        model.finish()
+        return model
+
+    def table(self) -> pl.DataFrame:
+        return pl.DataFrame([list(self.scores), list(self.scores.values())], {"word": pl.String, "zipf": pl.Float32})
+
+
+class Transducer:
+    def __init__(self, edits: Sequence[tuple[str, str]], model: NGrams) -> None:
+        self.edits, self._model = edits, model
+        self._machine = Edits([(source, target.casefold()) for source, target in edits])
+        self._costs = np.zeros(len(edits) + 1, np.float32)
+
+    @classmethod
+    def of(cls, alignments: Iterable[Sequence[tuple[str, str]]]) -> "Transducer":
+        aligned = list(alignments)
+        counts = Counter(edit for path in aligned for edit in path)
+        # Every letter can stay, and a long piece that was seen once is noise.
+        common = [edit for edit, count in counts.items() if count > 1 or len(edit[1]) < 3]
+        numbers = {edit: n for n, edit in enumerate(dict.fromkeys([*common, *((old, old) for old, _ in common)]), 1)}
+        model = NGrams(EDIT_ORDER)
+        for path in aligned:
+            if all(edit in numbers for edit in path):
+                model.add([numbers[edit] for edit in path])
+        model.finish()
+        return cls(list(numbers), model)
+
+    @classmethod
+    def load(cls, folder: Folder) -> "Transducer":
+        return cls(folder.table("edits").select("source", "target").rows(), folder.ngrams("edit-ngrams", EDIT_ORDER))
+
+    def tables(self) -> dict[str, pl.DataFrame]:
+        edits = pl.DataFrame(self.edits, {"source": pl.String, "target": pl.String}, orient="row")
+        return {"edits": edits, "edit-ngrams": ngram_table(self._model)}
+
+    def proposals(self, word: str, letters: NGrams, listed: Prefixes) -> dict[str, float]:
+        """Likely outputs with their costs, the cheapest first."""
+        found: dict[str, float] = {}
+        for prefixes, count in (None, _OPEN), (listed, _LISTED):
+            paths = self._machine.search(
+                word, self._costs, self._model, letters, LETTER_WEIGHT, prefixes, _WIDTH, _MARGIN, count
+            )
+            for cost, path in paths:
+                new = "".join(self.edits[edit - 1][1] if edit else old for old, edit in zip(word, path, strict=True))
+                if new and new == " ".join(new.split()):
+                    found.setdefault(new, cost)
+        return dict(sorted(found.items(), key=lambda item: item[1]))

@@ -1,0 +1,87 @@
+"""Runs a model of single words on running text, and keeps the punctuation around them."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from textnorm.core.words import UNSPACED, WORD_CHARACTER
+from textnorm.tasks.learned.stage import PROTECTED, Model
+from textnorm.tasks.text.casing import cased_like
+from textnorm.tasks.text.step import Replacement
+
+LONGEST_WORD = 64
+_CHUNK = re.compile(r"\S+")
+_NO_MARK = r"""[^.,;:!?…"„“”«»‹›()\[\]{}<>/|*—–]"""
+_PARTS = regex.compile(rf"{_NO_MARK}++(?:[.]{_NO_MARK}++){{0,8}}")
+_CORE = regex.compile(rf"(?:(?!\p{{M}})|(?<!\S)){WORD_CHARACTER}(?:.*{WORD_CHARACTER})?")
+_LETTER = regex.compile(r"\p{L}")
+_UNSPACED = regex.compile(UNSPACED)
+_LONGEST_UNSPLIT = 16
+
+
+class Word(NamedTuple):
+    """`is_open` unless it must stay as it is."""
+
+    start: int
+    text: str
+    is_open: bool
+
+
+class WordModel(Model):
+    """Without `learns_case`, the model gets words in lower case, and their capitals are put back afterwards."""
+
+    learns_case: bool = False
+    known: Container[str] = frozenset()  # in lower case
+
+    @abstractmethod
+    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
+        """Each word's output and rule, and the count of fallbacks."""
+
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
+        split = [list(self.words(line)) for line in lines]
+        given = split if self.learns_case else [[Word(a, text.lower(), b) for a, text, b in words] for words in split]
+        outputs, fallbacks = self.outputs(given)
+        return list(map(self._placed, lines, split, outputs)), fallbacks
+
+    def _placed(self, line: str, words: Sequence[Word], outputs: Sequence[tuple[str, str]]) -> list[Replacement]:
+        found = []
+        for (start, text, is_open), (new, rule) in zip(words, outputs, strict=True):
+            end = start + len(text)
+            if is_open and new != (text if self.learns_case else text.lower()):
+                # A word that is merged into the one before takes its space along.
+                start -= not new and line[start - 1 : start] == " "
+                found.append((start, end, new if self.learns_case else cased_like(text, new), rule))
+        return found
+
+    def words(self, line: str) -> Iterator[Word]:
+        for chunk in _CHUNK.finditer(line):
+            text, start = chunk[0], chunk.start()
+            if text.isalpha() and len(text) <= _LONGEST_UNSPLIT:
+                yield Word(start, text, True)
+            elif (found := PROTECTED.search(text)) and not (len(text) == 1 and self.learns_case and text in self.known):
+                yield Word(start, found[0], False)._replace(start=start + found.start())
+            elif self.learns_case and text.lower() in self.known:
+                yield Word(start, text, True)
+            else:
+                yield from self._inside(text, start) if _LETTER.search(text) else [Word(start, text, False)]
+
+    def _inside(self, chunk: str, offset: int) -> Iterator[Word]:
+        for part in _PARTS.finditer(chunk):
+            core = part if part[0].lower() in self.known else _CORE.search(chunk, *part.span())
+            if core and len(core[0]) > _LONGEST_UNSPLIT and _UNSPACED.match(core[0]):
+                yield from self._segmented(core[0], offset + core.start())
+            elif core and _LETTER.search(core[0]):
+                yield Word(offset + core.start(), core[0], len(core[0]) <= LONGEST_WORD)
+
+    def _segmented(self, run: str, offset: int) -> Iterator[Word]:
+        """In a script with no spaces, the longest words from training. What lies between them stays."""
+        start = 0
+        while start < len(run):
+            sizes = range(min(_LONGEST_UNSPLIT, len(run) - start), 1, -1)
+            size = next((size for size in sizes if run[start : start + size] in self.known), 0)
+            if size:
+                yield Word(offset + start, run[start : start + size], True)
+            start += size or 1

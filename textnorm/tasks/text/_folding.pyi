@@ -1,0 +1,9 @@
+from collections.abc import Callable
+
+from textnorm.tasks.text._characters import CharacterTable
+
+FLAGS: dict[str, int]
+
+def fold(
+    table: CharacterTable, expand: Callable[[str], str], text: str, edits: list[tuple[int, int, str]] | None
+) -> tuple[str, int, int]: ...

@@ -1,0 +1,107 @@
+"""Unicode's four normalization forms."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import chain, groupby
+from typing import AnyStr
+
+import unicodedata2
+
+from textnorm.core.summary import Summary
+from textnorm.tasks.text._characters import CharacterTable
+from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans
+from textnorm.tasks.text.step import BuiltInStep, Replacement
+
+_LONG_SPAN = 100
+_LEADING_JAMO, _LATER_JAMO = range(0x1100, 0x1113), [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
+# All characters that are composed of two others lie here, but for Hangul. A test holds this to the installed data.
+COMPOSED_RANGES = [range(0xC0, 0x3100), range(0x10000, 0x17000)]
+
+
+class UnicodeForm(BuiltInStep):
+    """The form is the grammar's option of that name, or else NFC."""
+
+    kind = "unicode"
+
+    @property
+    def _idempotent_as(self) -> object:
+        return self._form, *self._shielded
+
+    @property
+    def _form(self) -> str:
+        return self._options.get("form", "NFC")
+
+    def _replacements(self, text: str) -> Iterator[Replacement]:
+        form = self._form
+        for start, end in doubtful_spans(_table(form), text):
+            yield start, end, _normalized(text[start:end], form), form
+
+    def _rewritten(self, text: str) -> tuple[str, int, int]:
+        return super()._rewritten(text) if self._shielded else _spliced(text, self._form, _normalized)
+
+    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        """Decodes only the doubtful spans."""
+        if self._shielded:
+            return super()._normalize_lines(lines)
+        result, count, changed = _spliced(
+            lines, self._form, lambda span, form: _normalized(span.decode(), form).encode()
+        )
+        return result, Summary(changed=changed, edits=+Counter({self.kind: count}))
+
+
+def _spliced(text: AnyStr, form: str, normalize: Callable[[AnyStr, str], AnyStr]) -> tuple[AnyStr, int, int]:
+    """The text in the form, its count of edits, and its count of changed lines."""
+    pieces: list[AnyStr] = []
+    line_feed, carriage_return = ("\n", "\r") if isinstance(text, str) else (b"\n", b"\r")
+    copied = changed = 0
+    for start, end in doubtful_spans(_table(form), text):
+        span = text[start:end]
+        if (new := normalize(span, form)) != span:
+            between = text[copied:start]
+            changed += not pieces or line_feed in between or carriage_return in between
+            pieces += between, new
+            copied = end
+    pieces.append(text[copied:])
+    return text[:0].join(pieces), len(pieces) // 2, changed
+
+
+def _normalized(span: str, form: str) -> str:
+    result: str = unicodedata2.normalize(form, _ordered(span, form) if len(span) > _LONG_SPAN else span)
+    return result
+
+
+def _ordered(span: str, form: str) -> str:
+    """Decomposed, with its marks in order. unicodedata2 would take quadratic time to sort a long run of them."""
+    decomposed = "".join(unicodedata2.normalize(form[:-1] + "D", character) for character in span)
+    runs = groupby(decomposed, key=lambda character: unicodedata2.combining(character) > 0)
+    return "".join(chain.from_iterable(sorted(run, key=unicodedata2.combining) for _, run in runs))
+
+
+@cache
+def _table(form: str) -> CharacterTable:
+    def value(character: str) -> int:
+        if form == "none":
+            return 0
+        flags: int = unicodedata2.combining(character)
+        flags |= NEVER_IN_FORM * (unicodedata2.normalize(form, character) != character)
+        if form.endswith("C"):
+            firsts, seconds = _composing()
+            decomposed = unicodedata2.normalize("NFD", character)
+            flags |= COMPOSES_BACKWARDS * (decomposed[0] in seconds)
+            flags |= COMPOSES_FORWARDS * (character in firsts or decomposed != character)
+        return flags
+
+    return CharacterTable(value)
+
+
+@cache
+def _composing() -> tuple[set[str], set[str]]:
+    """The characters that come first in a canonical composition, and those that come second."""
+    firsts, seconds = set(map(chr, _LEADING_JAMO)), set(map(chr, _LATER_JAMO))
+    for character in filter(unicodedata2.decomposition, map(chr, chain(*COMPOSED_RANGES))):
+        parts = unicodedata2.decomposition(character).split()
+        if len(parts) == 2 and parts[0][0] != "<" and unicodedata2.normalize("NFC", character) == character:
+            firsts.add(chr(int(parts[0], 16)))
+            seconds.add(chr(int(parts[1], 16)))
+    return firsts, seconds

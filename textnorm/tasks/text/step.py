@@ -1,0 +1,84 @@
+"""What the steps beside a grammar's rules share."""
+
+from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from textnorm.core.edits import Analysis
+from textnorm.core.stage import TextStage, checked_text
+from textnorm.core.summary import Summary
+
+Replacement = tuple[int, int, str, str]  # start, end, the new text, and the rule's name
+
+
+class Surroundings(NamedTuple):
+    """What a step is told of the stage that it is a part of."""
+
+    options: Mapping[str, str]
+    shielded: Sequence[str]  # texts to leave alone
+
+
+class BuiltInStep(TextStage):
+    """`kind` is the class of its edits, and the name by which a grammar asks for it. No edit crosses a line."""
+
+    kind: str
+
+    def __init__(self, settings: Mapping[str, Any], surroundings: Surroundings) -> None:
+        self._settings = dict(settings)
+        self._options, self._shielded = surroundings
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return dict(self._settings)
+
+    @abstractmethod
+    def _replacements(self, text: str) -> Iterable[Replacement]:
+        """In order. One that changes nothing is dropped."""
+
+    def _changes(self, text: str) -> Iterator[Replacement]:
+        shielded = covered(text, self._shielded) if self._shielded else None
+        for start, end, new, rule in self._replacements(checked_text(text)):
+            if new != text[start:end] and not (shielded and any(shielded[start:end])):
+                yield start, end, new, rule
+
+    def analyze(self, text: str) -> Analysis:
+        found = ((start, end, new, self.kind, rule) for start, end, new, rule in self._changes(checked_text(text)))
+        return Analysis.from_replacements(text, found)
+
+    def __call__(self, text: str) -> str:
+        return self._rewritten(checked_text(text))[0]
+
+    def _rewritten(self, text: str) -> tuple[str, int, int]:
+        """The new text, its count of edits, and its count of changed lines."""
+        pieces: list[str] = []
+        copied = lines = 0
+        for start, end, new, _ in self._changes(text):
+            between = text[copied:start]
+            lines += not pieces or "\n" in between or "\r" in between
+            pieces += between, new
+            copied = end
+        return "".join([*pieces, text[copied:]]), len(pieces) // 2, lines
+
+    def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
+        results = [self._rewritten(checked_text(text)) for text in texts]
+        return [text for text, _, _ in results], +Counter({self.kind: sum(count for _, count, _ in results)})
+
+    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        text, count, changed = self._rewritten(lines.decode())
+        return text.encode() if count else lines, Summary(changed=changed, edits=+Counter({self.kind: count}))
+
+
+def covered(text: str, entries: Sequence[str]) -> bytearray:
+    """For each character, whether it lies in an entry that stands as a whole word."""
+    from textnorm.core.words import is_whole_word  # importing regex would slow every start
+
+    covered = bytearray(len(text))
+    for entry in entries:
+        start = text.find(entry)
+        while start >= 0:
+            end = start + len(entry)
+            if is_whole_word(text, start, end):
+                covered[start:end] = b"\1" * len(entry)
+            start = text.find(entry, start + 1)
+    return covered

@@ -1,9 +1,0 @@
-from collections.abc import Callable
-
-from textnorm.text._characters import CharacterTable
-
-FLAGS: dict[str, int]
-
-def fold(
-    table: CharacterTable, expand: Callable[[str], str], text: str, edits: list[tuple[int, int, str]] | None
-) -> tuple[str, int, int]: ...
