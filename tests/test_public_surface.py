@@ -1,65 +1,88 @@
-"""The names, arguments and flags that later releases must keep. Add to the saved list, and never take from it.
+"""The names, arguments and flags of release 0.1.0 must keep working. Their lists are frozen: never edit them."""
 
-python -m tests.test_public_surface > tests/samples/public_surface.txt
-"""
-
-import importlib
-import inspect
+import hashlib
 
 import pytest
 import typer
 
 from tests.conftest import ROOT, SAMPLES
+from tests.surface import broken, described, surface
 from textnorm.cli import app
-from textnorm.pipeline import registry
-from textnorm.pipeline.expression import Namespace
 
-MODULES = ["textnorm", "textnorm.numeric", "textnorm.numeric.layers", "textnorm.terms", "textnorm.fst.build"]
-
-
-def signature(function):
-    def bare(parameter):
-        default = parameter.default
-        is_plain = default is parameter.empty or isinstance(default, str | int | float | tuple | None)
-        return parameter.replace(annotation=parameter.empty, default=default if is_plain else ...)
-
-    return inspect.Signature(
-        [bare(each) for name, each in inspect.signature(function).parameters.items() if name != "self"]
-    )
+FROZEN = [SAMPLES / "public_surface.txt", SAMPLES / "public_errors_and_commands.txt"]
+RELEASED = [line for path in FROZEN for line in path.read_text(encoding="utf-8").splitlines()]
 
 
-def described(name, thing):
-    is_ours = getattr(thing, "__module__", "").startswith("textnorm")
-    is_abstract = inspect.isclass(thing) and (inspect.isabstract(thing) or issubclass(thing, Exception))
-    yield f"{name}{signature(thing)}" if is_ours and callable(thing) and not is_abstract else name
-    if is_ours and inspect.isclass(thing):
-        members = {
-            key: each
-            for base in thing.__mro__[::-1]
-            if base.__module__.startswith("textnorm")
-            for key, each in vars(base).items()
-        }
-        for key, each in sorted(members.items()):
-            if key[0] != "_" and isinstance(each, property):
-                yield f"  .{key}"
-            elif key[0] != "_" and (inspect.isfunction(each) or isinstance(each, classmethod)):
-                yield f"  .{key}{signature(getattr(thing, key))}"
-
-
-def surface():
-    for module in map(importlib.import_module, MODULES):
-        for name in [*module.__all__, *["SklearnTransformer"] * (module.__name__ == "textnorm.numeric")]:
-            yield from described(f"{module.__name__}.{name}", getattr(module, name))
-    yield from described("pl.Expr.textnorm", Namespace)
-    yield f"stages: {' '.join(sorted(registry._BUILT_IN))}"
-    for name, command in sorted(typer.main.get_command(app).commands.items()):
-        yield f"textnorm {name} {' '.join(flag for parameter in command.params for flag in parameter.opts)}"
-
-
-def test_it_is_as_saved():
+def test_all_that_was_released_still_works():
     for module in "torch", "pynini", "sklearn":
         pytest.importorskip(module)
-    assert list(surface()) == (SAMPLES / "public_surface.txt").read_text(encoding="utf-8").splitlines()
+    assert broken(RELEASED, surface()) == []
+
+
+def test_the_released_lists_are_unchanged():
+    assert hashlib.sha256("\n".join(RELEASED).encode()).hexdigest()[:16] == "46b22a5f640b2a4d"
+
+
+def changed(old, new):
+    text = "\n".join(RELEASED)
+    assert old in text
+    return text.replace(old, new, 1).splitlines()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("  .then(later)", "  .then(later)\n  .undo()"),
+        ("textnorm.faults(text, lang)", "textnorm.faults(text, lang)\ntextnorm.values(text)"),
+        ("faults(text, lang)", "faults(text, lang, level=1, *, strict=False)"),
+        ("faults(text, lang)", "faults(text, lang='hi')"),
+        (".batch(texts, *, threads=1)", ".batch(texts, threads=1)"),
+        ("stages: decimal_scaling", "stages: clip decimal_scaling"),
+        ("languages --verbose -v", "languages --json --verbose -v"),
+        ("languages(*, verbose=False)", "languages(*, json=False, verbose=False)"),
+    ],
+)
+def test_an_addition_passes(old, new):
+    assert broken(RELEASED, changed(old, new)) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "name"),
+    [
+        ("  .then(later)\n", "", "textnorm.Analysis.then"),
+        ("  .then(later)", "  .followed_by(later)", "textnorm.Analysis.then"),
+        ("  .text\n", "  .text()\n", "textnorm.Grapheme.text"),
+        ("textnorm.errors.TableError\n", "", "textnorm.errors.TableError"),
+        ("faults(text, lang)", "faults(text)", "textnorm.faults"),
+        ("faults(text, lang)", "faults(text, language)", "textnorm.faults"),
+        ("faults(text, lang)", "faults(lang, text)", "textnorm.faults"),
+        ("faults(text, lang)", "faults(text, *, lang)", "textnorm.faults"),
+        ("faults(text, lang)", "faults(text, /, lang)", "textnorm.faults"),
+        ("faults(text, lang)", "faults(text, lang, level)", "textnorm.faults"),
+        ("faults(text, lang)", "faults(text, lang, *, level)", "textnorm.faults"),
+        ("prefix='c'", "prefix='g'", "textnorm.variants"),
+        ("prefix='c'", "prefix", "textnorm.variants"),
+        ("task='spoken', **settings)", "task='spoken')", "textnorm.normalize"),
+        ("seq(*pieces)", "seq(separator='', *pieces)", "textnorm.fst.build.seq"),
+        ("shielded=()", "protected=()", "textnorm.terms.Terms"),
+        (" tokon ", " ", "stages: tokon"),
+        ("languages --verbose -v", "languages --verbose", "textnorm languages -v"),
+        ("languages(*, verbose=False)", "languages(*, verbose=True)", "command.languages"),
+        ("languages(*, verbose=False)", "languages(*, task, verbose=False)", "command.languages"),
+        ("run(path, inputs,", "run(inputs, path,", "command.run"),
+    ],
+)
+def test_a_breaking_change_fails(old, new, name):
+    assert broken(RELEASED, changed(old, new)) == [name]
+
+
+def test_a_change_to_real_code_is_seen():
+    def lines(**members):
+        return described("textnorm.Thing", type("Thing", (), {"__module__": "textnorm", **members}))
+
+    released = list(lines(run=lambda self, text, threads=1: text))
+    assert broken(released, lines(run=lambda self, text, threads=1, fast=False: text, stop=lambda self: None)) == []
+    assert broken(released, lines(run=lambda self, text, threads=2: text)) == ["textnorm.Thing.run"]
 
 
 def test_the_docs_name_every_flag():
@@ -75,7 +98,3 @@ def test_every_package_is_built():
     listed = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
     packages = (".".join(path.parent.relative_to(ROOT).parts) for path in ROOT.glob("textnorm/**/__init__.py"))
     assert [name for name in packages if f'"{name}"' not in listed] == []
-
-
-if __name__ == "__main__":
-    print(*surface(), sep="\n")

@@ -29,7 +29,7 @@ _NUMERIC: dict[str, type[Stage]] = {
     "instance_norm": numeric.InstanceNorm,
     "whiten": numeric.Whiten,
 }
-_BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
+BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
     "normalize": (load, (GrammarStage, Chain, LearnedStage, Terms)),
     "link": (Link, (Link,)),
     "function": (Function, (Function,)),
@@ -39,11 +39,11 @@ _BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
 
 def factory(name: str) -> Callable[..., Stage]:
     """What builds a stage from its settings."""
-    if name in _BUILT_IN:
-        return _BUILT_IN[name][0]
+    if name in BUILT_IN:
+        return BUILT_IN[name][0]
     points = entry_points(group=GROUP)
     if name not in points.names:
-        raise unknown("stage", name, [*_BUILT_IN, *points.names])
+        raise unknown("stage", name, [*BUILT_IN, *points.names])
     try:
         return points[name].load()  # type: ignore[no-any-return]
     except Exception as error:
@@ -53,7 +53,7 @@ def factory(name: str) -> Callable[..., Stage]:
 
 
 def name_of(stage: Stage) -> str:
-    for name, (_, kinds) in _BUILT_IN.items():
+    for name, (_, kinds) in BUILT_IN.items():
         if type(stage) in kinds:
             return name
     for point in entry_points(group=GROUP):
