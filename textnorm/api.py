@@ -11,10 +11,10 @@ from textnorm.core.chain import Chain
 from textnorm.core.errors import SettingError, TableError, unknown
 from textnorm.core.stage import TextStage
 from textnorm.fst.stage import GrammarStage
-from textnorm.fst.table import Table, load_table
+from textnorm.fst.table import CompiledGrammar, load_table
 from textnorm.io.lexicon import read_lexicon
 from textnorm.tasks.text import STEPS, step_class
-from textnorm.tasks.text.step import Surroundings
+from textnorm.tasks.text.step import StepOptions
 
 _PathLike = str | os.PathLike[str]
 
@@ -75,11 +75,11 @@ def load(
     stage = GrammarStage(table, origin, classes=chosen, skip=skipped, lexicon=entries, options=choices)
     in_force = {name: values[0] for name, values in table.options.items()} | choices
 
-    def steps(listed: Mapping[str, Mapping[str, Any]], shielded: list[str]) -> Iterator[TextStage]:
+    def steps(listed: Mapping[str, Mapping[str, Any]], protected: list[str]) -> Iterator[TextStage]:
         for name, settings in listed.items():
             is_chosen = name not in skipped and (chosen is None or name in chosen)
             if is_chosen and settings.get("when", {}).items() <= in_force.items():
-                yield from _step(name, settings, lang, Surroundings(in_force, shielded))
+                yield from _step(name, settings, lang, StepOptions(in_force, protected))
 
     first = steps(table.first, list(entries))
     then = steps(table.then, [replacement or written for written, replacement in entries.items()])
@@ -99,13 +99,13 @@ def _learned_stage(
     name = str(model) if is_named else str(Path(model or vocabulary or "").absolute())
     settings: dict[str, Any] = {"model": name} if model is not None else {"task": "terms", "vocabulary": name}
     settings |= {key: value for key, value in (("lexicon", entries), ("options", options)) if value}
-    shielded = [replacement or written for written, replacement in entries.items()]
+    protected = [replacement or written for written, replacement in entries.items()]
     stage: TextStage
     if model is None or folder.task_of(Path(name)) == "terms":
-        stage = Terms(settings, shielded)
+        stage = Terms(settings, protected=protected)
     else:
         rebuild = partial(_last_part, partial(_learned_stage, name, None, entries, options))
-        stage = LearnedStage(*loading.open_model(name, options, load), settings, shielded, rebuild)
+        stage = LearnedStage(*loading.open_model(name, options, load), settings, protected, rebuild)
     return Chain([load(task="clean", classes=[], lexicon=entries), stage], settings) if entries else stage
 
 
@@ -113,18 +113,18 @@ def _last_part(build: Callable[[], TextStage]) -> TextStage:
     return build()._parts[-1]
 
 
-def _step(name: str, settings: Mapping[str, Any], lang: str | None, surroundings: Surroundings) -> list[TextStage]:
+def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: StepOptions) -> list[TextStage]:
     """A built-in step, or else another task of the same language, if it has that task."""
     if name in STEPS:
-        return [step_class(name)(settings, surroundings)]
-    kept = dict.fromkeys(surroundings.shielded, "")
+        return [step_class(name)(settings, options)]
+    kept = dict.fromkeys(options.protected, "")
     if not catalog.has(lang, name):
         return []
     skipped = set(settings.get("skip", ())) & set(classes_of(load_table(catalog.find(lang, name))))
     return [load(lang, name, skip=sorted(skipped), options=settings.get("options"), lexicon=kept)]
 
 
-def classes_of(table: Table) -> list[str]:
+def classes_of(table: CompiledGrammar) -> list[str]:
     """Each step beside the rules is a class of its own."""
     for name in [*table.first, *table.then]:
         if name not in STEPS and name not in catalog.GRAMMAR_TASKS:

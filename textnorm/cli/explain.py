@@ -50,4 +50,4 @@ def explain(
 
 
 def _typed_lines() -> Iterable[str]:
-    return split_lines(block.checked() for block in read_blocks(STANDARD_STREAM, remedy="Convert it to UTF-8."))
+    return split_lines(block.checked() for block in read_blocks(STANDARD_STREAM, hint="Convert it to UTF-8."))

@@ -10,7 +10,7 @@ from textnorm.cli import options as flags
 from textnorm.cli.progress import progress_bar
 
 if TYPE_CHECKING:
-    from textnorm.io.tables import Reading
+    from textnorm.io.tables import ReadOptions
     from textnorm.pipeline.pipeline import Pipeline
 
 PipelineFile = Annotated[Path, typer.Argument(metavar="PIPELINE", help="A TOML file, or a folder from 'textnorm fit'.")]
@@ -80,7 +80,7 @@ def run_with_progress(
     pipeline: "Pipeline",
     inputs: list[str],
     output: str,
-    reading: "Reading",
+    reading: "ReadOptions",
     on_error: str,
     engine: str,
     address: str | None,

@@ -1,4 +1,4 @@
-"""Errors that a user can act on. Each message gives the cause, the place and the remedy."""
+"""Errors that a user can act on. Each message gives the cause, the place and the fix."""
 
 import difflib
 from collections.abc import Iterable, Sequence

@@ -122,7 +122,7 @@ def _from_answers(name: str, answers: list[Answer], corpus: Corpus) -> Outputs:
     rankings = [[answer] if isinstance(answer, str) else answer for answer in answers]
     for number, ranking in enumerate(rankings, 1):
         if not isinstance(ranking, Sequence) or not all(isinstance(each, str) for each in ranking):
-            raise InputError(f"{name}, prediction {number}: {ranking!r} is no text and no list of texts. Mend it.")
+            raise InputError(f"{name}, prediction {number}: {ranking!r} is no text and no list of texts. Fix it.")
     return Outputs(name, [ranking[0] if ranking else "" for ranking in rankings], rankings)
 
 

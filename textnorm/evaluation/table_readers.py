@@ -9,7 +9,7 @@ from typing import Any
 from textnorm.core.errors import InputError, SettingError
 from textnorm.evaluation.corpus import Item
 from textnorm.io.paths import format_of
-from textnorm.io.tables import Reading, open_table
+from textnorm.io.tables import ReadOptions, open_table
 from textnorm.io.tables.base import HEADER_ROWS, folded
 from textnorm.io.tables.fields import unquoted
 from textnorm.io.tables.text_lines import TextLines, split_ending
@@ -48,13 +48,13 @@ def _pair_columns(names: Sequence[str]) -> list[str]:
     return [sources[0], targets[0], *_named(names, _CLASSES)[:1]] if sources and targets else []
 
 
-def _first_lines(path: Path, reading: Reading) -> list[str]:
+def _first_lines(path: Path, reading: ReadOptions) -> list[str]:
     return [text for _, text in islice(TextLines(path, reading), HEADER_ROWS) if text.strip()]
 
 
 def read_phrases(path: Path, columns: Sequence[str], encoding: str | None) -> Iterator[Item]:
     """The first column is the input. The others, joined by spaces, are what the output must hold."""
-    reading = Reading(format_of(path) if format_of(path) != "text" else "tsv", encoding)
+    reading = ReadOptions(format_of(path) if format_of(path) != "text" else "tsv", encoding)
     headers = (_phrase_columns(_cells(line)) for line in _first_lines(path, reading))
     for line, (source, *parts) in _rows(path, columns or next(filter(None, headers), ["1", "2"]), reading):
         if not (phrase := " ".join(parts).strip()):
@@ -67,7 +67,7 @@ def read_pairs(path: Path, columns: Sequence[str], encoding: str | None, format:
     if columns and len(columns) not in (2, 3):
         raise SettingError("--columns takes the input's column, the answer's, and optionally the class's.")
     shown = format or format_of(path)
-    reading = Reading("tsv" if shown in (None, "text") else shown, encoding)
+    reading = ReadOptions("tsv" if shown in (None, "text") else shown, encoding)
     if not columns and reading.format in ("csv", "tsv"):
         lines = _first_lines(path, reading)
         columns = next(filter(None, (_pair_columns(_cells(line)) for line in lines[:10])), [])
@@ -78,7 +78,7 @@ def read_pairs(path: Path, columns: Sequence[str], encoding: str | None, format:
         yield Item(line, line, source, (answer,) if isinstance(answer, str) else tuple(answer), *map(str, kind))
 
 
-def _default_columns(path: Path, reading: Reading) -> Sequence[str]:
+def _default_columns(path: Path, reading: ReadOptions) -> Sequence[str]:
     is_delimited = reading.format in ("csv", "tsv")
     with open_table(path, ["1"] if is_delimited else [], reading) as table:
         names = list(table.columns)
@@ -88,7 +88,7 @@ def _default_columns(path: Path, reading: Reading) -> Sequence[str]:
     return found
 
 
-def _rows(path: Path, columns: Sequence[str], reading: Reading) -> Iterator[tuple[int, Sequence[Any]]]:
+def _rows(path: Path, columns: Sequence[str], reading: ReadOptions) -> Iterator[tuple[int, Sequence[Any]]]:
     with open_table(path, columns, reading) as table:
         for batch in table.batches():
             for row in batch.bad_rows:
@@ -100,12 +100,12 @@ def _rows(path: Path, columns: Sequence[str], reading: Reading) -> Iterator[tupl
                 answers = answer if isinstance(answer, list) else [answer]
                 if not answers or not all(isinstance(each, str) for each in (source, *answers)):
                     raise InputError(
-                        f"{table.place(line)}: {columns[0]!r} and {columns[1]!r} must both be text. Mend that row."
+                        f"{table.place(line)}: {columns[0]!r} and {columns[1]!r} must both be text. Fix that row."
                     )
                 yield line, [source, answer, *("" if each is None else each for each in others)]
 
 
-def _bare_tsv(path: Path, reading: Reading) -> Iterator[Item]:
+def _bare_tsv(path: Path, reading: ReadOptions) -> Iterator[Item]:
     """Published files have plain quotes in their text. Quotes count only if the first row has them on each field."""
     lines = TextLines(path, reading)
     width, is_quoted = 0, False

@@ -13,7 +13,7 @@ from textnorm.core.summary import Summary
 from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
 from textnorm.fst.lexicon import compile_lexicon
-from textnorm.fst.table import RuleInfo, Table, damaged
+from textnorm.fst.table import CompiledGrammar, RuleInfo, damaged
 
 _TEXTS_PER_CALL = 2048
 
@@ -21,7 +21,7 @@ _TEXTS_PER_CALL = 2048
 class GrammarStage(TextStage):
     def __init__(
         self,
-        table: Table,
+        table: CompiledGrammar,
         origin: Mapping[str, str],
         *,
         classes: Sequence[str] | None,
@@ -98,13 +98,15 @@ class GrammarStage(TextStage):
         return partial(GrammarStage, **self._choices), (self._table, self._origin)
 
 
-def tables_of(stage: object) -> list[Table]:
+def tables_of(stage: object) -> list[CompiledGrammar]:
     """The compiled grammars that a stage runs."""
     parts = stage._parts if isinstance(stage, TextStage) else ()
     return [part._table for part in parts if isinstance(part, GrammarStage)]
 
 
-def _modes(table: Table, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]) -> bytes:
+def _modes(
+    table: CompiledGrammar, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]
+) -> bytes:
     """A skipped class still matches, so that no other rule reads a piece of it."""
     for name, value in options.items():
         if name not in table.options:

@@ -32,7 +32,7 @@ class RuleInfo(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class CompiledGrammar:
     path: Path
     name: str
     source_hash: str
@@ -48,7 +48,7 @@ class Table:
     def classes(self) -> list[str]:
         return sorted({rule.kind for rule in self.rules if not rule.keep})
 
-    def __reduce__(self) -> tuple[Callable[[Path], "Table"], tuple[Path]]:
+    def __reduce__(self) -> tuple[Callable[[Path], "CompiledGrammar"], tuple[Path]]:
         # Worker processes read the table themselves, so only its path travels.
         return load_table, (self.path,)
 
@@ -94,7 +94,7 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
     return header, arrays
 
 
-def load_table(path: Path) -> Table:
+def load_table(path: Path) -> CompiledGrammar:
     """Reads and checks a table, once for as long as the file stays the same."""
     try:
         status = path.stat()
@@ -106,7 +106,7 @@ def load_table(path: Path) -> Table:
 
 
 @lru_cache(maxsize=32)
-def _load_table(path: Path, identity: object) -> Table:
+def _load_table(path: Path, identity: object) -> CompiledGrammar:
     try:
         header, arrays = unpack_table(path.read_bytes(), path)
         machines = Machines(arrays)
@@ -117,7 +117,7 @@ def _load_table(path: Path, identity: object) -> Table:
         name, source_hash, encoding = (str(header[key]) for key in ("name", "source_hash", "legacy_encoding"))
         number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
         first, then = ({str(step): dict(given) for step, given in header.get(key, {}).items()} for key in _STEP_KEYS)
-        return Table(path, name, source_hash, encoding, options, rules, machines, number_words, first, then)
+        return CompiledGrammar(path, name, source_hash, encoding, options, rules, machines, number_words, first, then)
     except (
         ValueError,
         TypeError,

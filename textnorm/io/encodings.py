@@ -55,12 +55,12 @@ def detect(head: bytes, name: str, given: str | None) -> tuple[str, int]:
     return given or UTF8, 0
 
 
-def legacy_remedy(encoding: str) -> str:
+def legacy_hint(encoding: str) -> str:
     if not encoding:
         return "If the file is in a legacy encoding, name that with --encoding."
     return f"If the file is in a legacy encoding, it is likely --encoding {encoding}."
 
 
-def undecodable(name: str, line: int, error: UnicodeDecodeError, remedy: str) -> InputError:
+def undecodable(name: str, line: int, error: UnicodeDecodeError, hint: str) -> InputError:
     byte = error.object[error.start]
-    return InputError(f"{name}, line {line}: byte 0x{byte:02X} is not valid {error.encoding.upper()}. {remedy}")
+    return InputError(f"{name}, line {line}: byte 0x{byte:02X} is not valid {error.encoding.upper()}. {hint}")

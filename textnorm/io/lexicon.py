@@ -9,7 +9,7 @@ _LAYOUT = "Write the form, one tab, and its replacement"
 
 
 def read_lexicon(path: Path) -> dict[str, str]:
-    blocks = read_blocks(path, remedy="Save the lexicon as UTF-8.")
+    blocks = read_blocks(path, hint="Save the lexicon as UTF-8.")
     rows = [
         (number, cells)
         for number, line in enumerate(split_lines(block.checked() for block in blocks), 1)

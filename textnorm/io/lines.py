@@ -27,8 +27,8 @@ class Block(NamedTuple):
     data: bytes
     name: str
     first_line: int
-    remedy: str
-    is_marked: bool = False  # whether the file had a byte order mark, or was not in UTF-8
+    hint: str
+    needs_bom: bool = False  # whether the file had a byte order mark, or was not in UTF-8
 
     def checked(self) -> bytes:
         if not is_utf8(self.data):
@@ -36,7 +36,7 @@ class Block(NamedTuple):
                 self.data.decode()
             except UnicodeDecodeError as error:
                 line = self.first_line + count_line_ends(self.data[: error.start])
-                raise encodings.undecodable(self.name, line, error, self.remedy) from None
+                raise encodings.undecodable(self.name, line, error, self.hint) from None
         return self.data
 
 
@@ -50,15 +50,15 @@ def open_input(path: Path) -> Iterator[FileIO]:
     try:
         stream = FileIO(sys.stdin.fileno(), closefd=False) if path == STANDARD_STREAM else FileIO(path)
     except OSError as error:
-        remedy = "Name the files in it." if path.is_dir() else "Check the path and its permissions."
-        raise InputError(f"cannot read {display_name(path)}: {error.strerror}. {remedy}") from None
+        hint = "Name the files in it." if path.is_dir() else "Check the path and its permissions."
+        raise InputError(f"cannot read {display_name(path)}: {error.strerror}. {hint}") from None
     with stream:
         yield stream
 
 
-def too_long(name: str, number: int, remedy: str, unit: str = "line") -> InputError:
+def too_long(name: str, number: int, hint: str, unit: str = "line") -> InputError:
     return InputError(
-        f"{name}, {unit} {number}: one record is over {RECORD_LIMIT >> 20} MiB, which is the limit. {remedy}"
+        f"{name}, {unit} {number}: one record is over {RECORD_LIMIT >> 20} MiB, which is the limit. {hint}"
     )
 
 
@@ -103,14 +103,14 @@ def split_lines(blocks: Iterable[bytes]) -> Iterator[str]:
         after_return = block.endswith(b"\r")
 
 
-def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iterator[Block]:
-    """Line endings are kept, and a byte order mark is dropped. `remedy` is the advice for undecodable bytes."""
+def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterator[Block]:
+    """Line endings are kept, and a byte order mark is dropped. `hint` is the advice for undecodable bytes."""
     name = display_name(path)
     line = 1
     unfinished: list[bytes] = []
     after_return, unfinished_size = False, 0
     try:
-        chunks, is_marked = _utf8_chunks(path, encoding)
+        chunks, needs_bom = _utf8_chunks(path, encoding)
         for chunk in chunks:
             # A read can end between CR and LF. That LF ends no second line.
             line -= after_return and chunk.startswith(b"\n")
@@ -120,7 +120,7 @@ def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iter
             if end:
                 data = b"".join([*unfinished, memoryview(chunk)[:end]])
                 unfinished, unfinished_size = [], 0
-                yield Block(data, name, line, remedy, is_marked)
+                yield Block(data, name, line, hint, needs_bom)
                 line += count_line_ends(data)
             if end < len(chunk):
                 unfinished.append(chunk[end:])
@@ -134,7 +134,7 @@ def read_blocks(path: Path, encoding: str | None = None, *, remedy: str) -> Iter
     if unfinished:
         data = b"".join(unfinished)
         unfinished.clear()
-        yield Block(data, name, line, remedy, is_marked)
+        yield Block(data, name, line, hint, needs_bom)
 
 
 def _utf8_chunks(path: Path, encoding: str | None) -> tuple[Iterator[bytes], bool]:
@@ -162,7 +162,5 @@ def _transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    blocks = read_blocks(
-        path, encoding and encodings.checked_encoding(encoding), remedy=encodings.legacy_remedy("cp1252")
-    )
+    blocks = read_blocks(path, encoding and encodings.checked_encoding(encoding), hint=encodings.legacy_hint("cp1252"))
     return split_lines(block.checked() for block in blocks)

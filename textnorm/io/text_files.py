@@ -11,7 +11,7 @@ from textnorm.core.edits import Analysis, Candidates
 from textnorm.core.stage import TextStage
 from textnorm.core.summary import Summary
 from textnorm.io._utf8 import count_line_ends
-from textnorm.io.encodings import checked_encoding, legacy_remedy
+from textnorm.io.encodings import checked_encoding, legacy_hint
 from textnorm.io.lines import STANDARD_STREAM, Block, open_input, read_blocks, split_lines
 from textnorm.io.parallel import map_in_order
 
@@ -37,13 +37,13 @@ def normalize_text_files(
     stage: TextStage, paths: Sequence[Path], *, encoding: str | None, as_json: bool, threads: int
 ) -> Iterator[tuple[int, bytes, Summary]]:
     """The results in order, as UTF-8, each with the count of input bytes that it stands for, and a summary."""
-    checked, remedy = encoding and checked_encoding(encoding), legacy_remedy(stage._legacy_encoding)
+    checked, hint = encoding and checked_encoding(encoding), legacy_hint(stage._legacy_encoding)
     if stage._for_one_text() is None:
-        yield from _results(stage, _blocks(paths, len(paths), checked, remedy), as_json, threads)
+        yield from _results(stage, _blocks(paths, len(paths), checked, hint), as_json, threads)
         return
     for number, path in enumerate(paths):
         yield from _results(
-            stage._for_one_text() or stage, _blocks([path], len(paths) - number, checked, remedy), as_json, 1
+            stage._for_one_text() or stage, _blocks([path], len(paths) - number, checked, hint), as_json, 1
         )
 
 
@@ -86,9 +86,9 @@ def json_text(value: object) -> str:
     return line if line.isprintable() else line.translate(_LINE_SEPARATORS)
 
 
-def _blocks(paths: Sequence[Path], remaining: int, encoding: str | None, remedy: str) -> Iterator[Block]:
+def _blocks(paths: Sequence[Path], remaining: int, encoding: str | None, hint: str) -> Iterator[Block]:
     """A file's last line gets an ending if another file follows, so that two lines never become one."""
     for number, path in enumerate(paths, 1):
-        for block in read_blocks(path, encoding, remedy=remedy):
+        for block in read_blocks(path, encoding, hint=hint):
             is_open = number < remaining and block.data[-1] not in b"\r\n"
             yield block._replace(data=block.data + b"\n") if is_open else block

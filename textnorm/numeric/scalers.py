@@ -14,7 +14,7 @@ _COUNT, _MEAN, _RESIDUE, _SQUARES, _MIN, _MAX = map(pl.col, ("count", "mean", "r
 _LARGEST = pl.max_horizontal(_MIN.abs(), _MAX.abs())
 
 
-class _Moments(Affine):
+class _MomentScaler(Affine):
     """`squares` is the sum of squared deviations. `residue` is what rounding took from the mean.
 
     Without it, merging many small parts of a column such as 10000000.1 would lose most of the spread's digits.
@@ -61,7 +61,7 @@ def _deviation(ddof: int) -> pl.Expr:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class ZScore(_Moments):
+class ZScore(_MomentScaler):
     """Subtracts the mean and divides by the standard deviation: over n, or with `ddof=1` over n - 1."""
 
     ddof: int = 0
@@ -75,7 +75,7 @@ class ZScore(_Moments):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class MinMax(_Moments):
+class MinMax(_MomentScaler):
     """Maps the least and greatest values to the ends of `range`. With `clip`, new values stay inside it."""
 
     range: Sequence[float] = (0.0, 1.0)
@@ -103,14 +103,14 @@ class MinMax(_Moments):
         return stretched.clip(low, high) if self.clip else stretched
 
 
-class MaxAbs(_Moments):
+class MaxAbs(_MomentScaler):
     """Divides by the greatest absolute value, so that zeros and signs stay."""
 
     def _center_and_scale(self) -> tuple[pl.Expr, pl.Expr]:
         return pl.lit(0.0), or_one(_LARGEST, pl.lit(0.0))
 
 
-class DecimalScaling(_Moments):
+class DecimalScaling(_MomentScaler):
     """Divides by the least power of ten that leaves every absolute value under 1."""
 
     def _center_and_scale(self) -> tuple[pl.Expr, pl.Expr]:
@@ -121,7 +121,7 @@ class DecimalScaling(_Moments):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Tokon(_Moments):
+class Tokon(_MomentScaler):
     """TOKON (Yang 2025): a whole number under `levels`, with the mean in the middle and `spread` to a deviation."""
 
     levels: int = 1000

@@ -15,10 +15,10 @@ from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import make_folder, remove_leftovers
 from textnorm.io.parallel import default_threads
 from textnorm.io.paths import expand, is_folder, mirrored
-from textnorm.io.tables import Reading, open_table
+from textnorm.io.tables import ReadOptions, open_table
 from textnorm.pipeline import resume
+from textnorm.pipeline.batches import BatchRunner
 from textnorm.pipeline.one_file import summarize_file, transform_file
-from textnorm.pipeline.passage import Passage
 from textnorm.pipeline.pipeline import Pipeline, Summarize
 from textnorm.pipeline.step import Step
 
@@ -29,7 +29,7 @@ def run_files(
     pipeline: Pipeline,
     patterns: Sequence[str],
     output: str,
-    reading: Reading,
+    reading: ReadOptions,
     *,
     on_error: str = "stop",
     engine: str = "local",
@@ -58,7 +58,7 @@ def run_files(
         options |= {
             "threads": threads or default_threads(),
             "on_rows": on_rows,
-            "passage": Passage(pipeline.steps, pipeline._numbers),
+            "runner": BatchRunner(pipeline.steps, pipeline._numbers),
         }
     with _engine(engine, address, pipeline, sources) as map_items:
         for summary in map_items(partial(_run_one, pipeline, reading, into_folder, fingerprint, options), pending):
@@ -70,7 +70,7 @@ def run_files(
 
 def _run_one(
     pipeline: Pipeline,
-    reading: Reading,
+    reading: ReadOptions,
     into_folder: bool,
     fingerprint: str | None,
     options: dict[str, Any],
@@ -90,7 +90,7 @@ def _run_one(
 def fit_files(
     pipeline: Pipeline,
     patterns: Sequence[str],
-    reading: Reading,
+    reading: ReadOptions,
     engine: str,
     address: str | None,
     on_rows: Callable[[int], None],
@@ -106,9 +106,9 @@ def fit_files(
     with _engine(engine, address, pipeline, sources) as map_items:
 
         def map_batches(lead: Sequence[Step], summarize: Summarize, stage: FittedStage) -> Iterator[pl.DataFrame]:
-            passage = Passage(lead, pipeline._numbers)
+            runner = BatchRunner(lead, pipeline._numbers)
             one = partial(
-                summarize_file, inputs=inputs, reading=reading, passage=passage, summarize=summarize, stage=stage
+                summarize_file, inputs=inputs, reading=reading, runner=runner, summarize=summarize, stage=stage
             )
             for rows, parts in map_items(one, [source.absolute() if engine == "ray" else source for source in sources]):
                 on_rows(rows)

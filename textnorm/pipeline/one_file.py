@@ -14,9 +14,9 @@ from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import open_output
 from textnorm.io.paths import REJECTS_SUFFIX
-from textnorm.io.tables import Reading, open_table, write_table
-from textnorm.io.tables.base import Batch, Table
-from textnorm.pipeline.passage import Passage, first_line
+from textnorm.io.tables import ReadOptions, open_table, write_table
+from textnorm.io.tables.base import Batch, TableFile
+from textnorm.pipeline.batches import BatchRunner, first_line
 from textnorm.pipeline.pipeline import Pipeline, Summarize
 
 
@@ -24,10 +24,10 @@ def transform_file(
     pipeline: Pipeline,
     source: Path,
     target: Path,
-    reading: Reading,
+    reading: ReadOptions,
     *,
     rejects: bool,
-    passage: Passage | None = None,
+    runner: BatchRunner | None = None,
     threads: int = 1,
     on_rows: Callable[[int], None] = lambda count: None,
 ) -> Summary:
@@ -44,7 +44,7 @@ def transform_file(
 
         def results(batches: Iterator[Batch]) -> Iterator[Batch]:
             nonlocal total
-            for batch, summary in (passage or Passage(pipeline.steps, pipeline._numbers))(
+            for batch, summary in (runner or BatchRunner(pipeline.steps, pipeline._numbers))(
                 batches, table.separator, threads
             ):
                 for row in sorted(batch.bad_rows):
@@ -67,14 +67,14 @@ def transform_file(
 
 
 def summarize_file(
-    source: Path, inputs: list[str], reading: Reading, passage: Passage, summarize: Summarize, stage: FittedStage
+    source: Path, inputs: list[str], reading: ReadOptions, runner: BatchRunner, summarize: Summarize, stage: FittedStage
 ) -> tuple[int, list[pl.DataFrame]]:
     """A file's count of rows, and their merged statistics if it has any."""
     rows = 0
 
-    def parts(table: Table) -> Iterator[pl.DataFrame]:
+    def parts(table: TableFile) -> Iterator[pl.DataFrame]:
         nonlocal rows
-        for batch, _ in passage(table.batches(), table.separator):
+        for batch, _ in runner(table.batches(), table.separator):
             for row in sorted(batch.bad_rows):
                 raise InputError(f"{table.place(row.line)}: {row.cause}")
             rows += len(batch.frame)
@@ -88,7 +88,7 @@ def summarize_file(
     return rows, merged
 
 
-def _check(pipeline: Pipeline, table: Table) -> None:
+def _check(pipeline: Pipeline, table: TableFile) -> None:
     """A fault of the whole file or of the pipeline must not pass for a fault of each row."""
     try:
         pipeline.transform(pl.LazyFrame(schema=table.schema)).collect_schema()

@@ -13,7 +13,7 @@ import polars as pl
 from textnorm.core.errors import SettingError, require_columns
 from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.core.summary import Summary
-from textnorm.io.tables import Reading
+from textnorm.io.tables import ReadOptions
 from textnorm.pipeline import storage
 from textnorm.pipeline.step import Step
 
@@ -135,9 +135,11 @@ class Pipeline(Stage):
     def _gpus(self) -> float:
         return max(step.stage.gpus for step in self.steps)
 
-    def _reading(self, format: str | None, encoding: str | None, separator: str | None, sheet: str | None) -> Reading:
+    def _reading(
+        self, format: str | None, encoding: str | None, separator: str | None, sheet: str | None
+    ) -> ReadOptions:
         likely = (step.stage._legacy_encoding for step in self.steps if isinstance(step.stage, TextStage))
-        return Reading(format, encoding, separator, sheet, next(filter(None, likely), ""))
+        return ReadOptions(format, encoding, separator, sheet, next(filter(None, likely), ""))
 
     def _run(self, functions: Sequence[Callable[[pl.LazyFrame], pl.LazyFrame]], frame: Any) -> Any:
         if _is_ray_dataset(frame):

@@ -93,11 +93,11 @@ def save(steps: Sequence[Step], folder: Path) -> None:
 
 def load(path: Path, allow_code: bool) -> list[Step]:
     path = path / FILE_NAME if path.is_dir() else path
-    text = b"".join(block.checked() for block in read_blocks(path, remedy="Save it as UTF-8.")).decode()
+    text = b"".join(block.checked() for block in read_blocks(path, hint="Save it as UTF-8.")).decode()
     try:
         document = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Mend that line.") from None
+        raise InputError(f"{path} is not valid TOML: {error}. Fix that line.") from None
     if (version := document.get("format", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(
             f"{path} has pipeline format {version!r}, and this release reads {FORMAT_VERSION}. Upgrade textnorm."

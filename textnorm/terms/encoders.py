@@ -20,7 +20,7 @@ from textnorm.tasks.learned.byt5.network import pick_device, quiet
 _LONGEST = 128  # tokens
 
 
-class Network:
+class Encoder:
     """Safe to share between threads, which take turns."""
 
     def __init__(self, name: str, device: str, *, reads_pairs: bool) -> None:
@@ -49,4 +49,4 @@ class Network:
             )
 
 
-network = lru_cache(maxsize=4)(Network)
+load_encoder = lru_cache(maxsize=4)(Encoder)

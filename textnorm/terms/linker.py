@@ -37,7 +37,7 @@ class Encoding(NamedTuple):
     vectors: Array
 
 
-class Proposals(NamedTuple):
+class RankedEntries(NamedTuple):
     """For each mention and candidate, the most similar first: the entry or -1, the similarity, and the evidence."""
 
     entries: Ints
@@ -112,7 +112,7 @@ class Linker:
         matches, ends = list(map(Match, *columns, scores[found].round(4).tolist())), found.sum(axis=1).cumsum().tolist()
         return [tuple(matches[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
 
-    def _ranked(self, proposals: Proposals) -> tuple[Ints, Array]:
+    def _ranked(self, proposals: RankedEntries) -> tuple[Ints, Array]:
         """A ranker's first choice takes the best similarity as its score, so that a threshold means the same."""
         entries, similarities, evidence = proposals
         if self.ranker is None:
@@ -122,7 +122,7 @@ class Linker:
         order = np.argsort(-scores, axis=1, kind="stable")
         return np.take_along_axis(entries, order, 1), np.take_along_axis(scores, order, 1)
 
-    def propose(self, texts: pl.Series, count: int = _CANDIDATES, vectors: Array | None = None) -> Proposals:
+    def propose(self, texts: pl.Series, count: int = _CANDIDATES, vectors: Array | None = None) -> RankedEntries:
         """The order of the evidence is a part of the stored format: a ranker's weights depend on it."""
         folded, size = pl.select(fold(pl.lit(texts))).to_series(), len(texts)
         if self.encoding is not None:
@@ -148,7 +148,7 @@ class Linker:
         ]
         if self.cross is not None:
             columns += self._crossed(texts, entries)
-        return Proposals(entries, similarities, np.dstack(columns))
+        return RankedEntries(entries, similarities, np.dstack(columns))
 
     def _candidates(self, folded: pl.Series, count: int, vectors: Array | None) -> tuple[Ints, Array, Array]:
         if vectors is None or self.encoding is None:

@@ -11,8 +11,8 @@ import polars as pl
 from textnorm.core.errors import InputError, SettingError
 from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
-from textnorm.io.tables import Reading, open_table
-from textnorm.io.tables.base import Table, as_text, folded
+from textnorm.io.tables import ReadOptions, open_table
+from textnorm.io.tables.base import TableFile, as_text, folded
 
 _IDS = ("id", "conceptid", "concepturi", "termid", "identifier", "uri", "iri", "code", "cui")
 _NAMES = ("name", "preferredname", "preferredlabel", "preflabel", "label", "term", "title")
@@ -48,7 +48,7 @@ def _header(cells: Sequence[str]) -> _Layout | None:
 
 
 def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
-    reading = Reading("tsv" if format_of(path) in (None, "text") else None, encoding)
+    reading = ReadOptions("tsv" if format_of(path) in (None, "text") else None, encoding)
     has_names = format_of(path) in ("parquet", "arrow", "jsonl")
     with open_table(path, [] if has_names else ["1"], reading) as table:
         if len(table.columns) < 2:
@@ -67,7 +67,7 @@ def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
                 yield from ((key, each) for each in re.split(r"[|\r\n]", others) if each)
 
 
-def _rows(table: Table) -> Iterator[tuple[int, list[str]]]:
+def _rows(table: TableFile) -> Iterator[tuple[int, list[str]]]:
     for batch in table.batches(whole=True):
         for row in batch.bad_rows:
             # A title or a note at the end has one field.

@@ -14,7 +14,7 @@ from textnorm.terms.abbreviations import definitions
 from textnorm.terms.vocabulary import Vocabulary
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}"
-# Hyphens and spaces only part words. Any other sign has to be in the name too.
+# Hyphens and spaces only separate words. Any other sign has to be in the name too.
 _TOKEN = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[^\W{_UNSPACED}]+[+#]*|[^\s\p{{Pd}}]|[\r\n\t]|(?<=\s)\p{{Pd}}")
 _ACCENTS = regex.compile(r"[\u0300-\u036f]")
 _SHORT = 5  # a name in capitals up to this length matches only in capitals: ALL, AT, WAS

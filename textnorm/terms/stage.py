@@ -23,8 +23,11 @@ _MOST_MATCHES = 1000
 class Terms(TextStage):
     """What `textnorm.load(task="terms", vocabulary=...)` gives, and a model or an index of that task."""
 
-    def __init__(self, settings: Mapping[str, Any], shielded: Sequence[str] = ()) -> None:
-        self._settings, self._shielded = dict(settings), shielded
+    def __init__(
+        self, settings: Mapping[str, Any], shielded: Sequence[str] = (), *, protected: Sequence[str] = ()
+    ) -> None:
+        """`protected` lists texts to leave alone. `shielded` is its earlier name."""
+        self._settings, self._protected = dict(settings), [*shielded, *protected]
         for name in settings.get("options", {}).keys() - _DEFAULTS.keys():
             raise unknown("option", name, _DEFAULTS, "for terms")
         options = _DEFAULTS | settings.get("options", {})
@@ -85,7 +88,7 @@ class Terms(TextStage):
         for number, text in enumerate(map(checked_text, texts)):
             defined, start = {} if self._remembered is None else self._remembered, 0
             for line in text.replace("\r", "\n").split("\n"):
-                if (mention := line.strip()) and mention not in self._shielded:
+                if (mention := line.strip()) and mention not in self._protected:
                     at = start + line.index(mention)
                     spans.append((number, at, at + len(mention)))
                     defined.update(abbreviations.long_forms(mention) if "(" in mention else {})
@@ -111,10 +114,10 @@ class Terms(TextStage):
 
     def _in_running_text(self, text: str) -> Analysis:
         self._index.linker.refuse_fork()
-        shielded = covered(text, self._shielded)
+        protected = covered(text, self._protected)
         found = self._finder.replacements(text)
         return Analysis.from_replacements(
-            text, [(a, b, new, KIND, rule) for a, b, new, rule in found if not any(shielded[a:b])]
+            text, [(a, b, new, KIND, rule) for a, b, new, rule in found if not any(protected[a:b])]
         )
 
     def candidates(self, text: str) -> list[Candidates]:
@@ -155,7 +158,7 @@ class Terms(TextStage):
         return twin
 
     def __reduce__(self) -> tuple[Callable[[], "Terms"], tuple[()]]:
-        return partial(Terms, self._settings, self._shielded), ()
+        return partial(Terms, self._settings, protected=self._protected), ()
 
 
 def _rule(match: Match) -> str:

@@ -30,10 +30,10 @@ class Index(NamedTuple):
         ranker = Ranker.from_table(stored.table("ranker")) if stored and "ranker.parquet" in about["files"] else None
         if not any(names):
             return cls(Linker(vocabulary, ranker=ranker))
-        from textnorm.terms.encoders import network
+        from textnorm.terms.encoders import load_encoder
 
         encoder, cross = (
-            network(name, about.get("device", "auto"), reads_pairs=bool(n)) if name else None
+            load_encoder(name, about.get("device", "auto"), reads_pairs=bool(n)) if name else None
             for n, name in enumerate(names)
         )
         encoding = None

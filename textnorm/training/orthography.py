@@ -9,7 +9,7 @@ import polars as pl
 
 from textnorm.core.errors import InputError
 from textnorm.io.lines import read_lines
-from textnorm.tasks.learned._ngrams import NGrams
+from textnorm.tasks.learned import NGrams
 from textnorm.tasks.learned.channel import ORDER, Channel
 from textnorm.tasks.learned.noise import noisy, read_mapping
 from textnorm.training.examples import read_words

@@ -9,7 +9,7 @@ from textnorm.api import load
 from textnorm.core.errors import SettingError, unknown
 from textnorm.core.stage import TextStage
 from textnorm.tasks.learned import folder
-from textnorm.tasks.learned.memory import Memory
+from textnorm.tasks.learned.memory import PairMemory
 from textnorm.training import orthography, terms
 from textnorm.training.card import card
 from textnorm.training.examples import modern_words, sentences_of
@@ -120,7 +120,7 @@ def _trained(job: Job) -> Trained:
     sentences = sentences_of(corpus, learns_case=job.learns_case)
     if job.method == "memory":
         return Trained(
-            {"learns_case": job.learns_case}, {"memory": Memory.of(sentences, learns_case=job.learns_case).table}
+            {"learns_case": job.learns_case}, {"memory": PairMemory.of(sentences, learns_case=job.learns_case).table}
         )
     in_context = corpus.level == "tokens" or any(len(sentence) > 1 for sentence in sentences)
     model = Learner(sentences, modern_words(job), job.learns_case, in_context).model(job.seed, job.progress)

@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from textnorm.core.errors import InputError
-from textnorm.tasks.learned.memory import Memory, Sentence
+from textnorm.tasks.learned.memory import PairMemory, Sentence
 from textnorm.tasks.learned.proposals import Proposer
 from textnorm.tasks.learned.ranked import Ranked
 from textnorm.tasks.learned.ranker import Array, Ranker
 from textnorm.tasks.learned.stage import PROTECTED
-from textnorm.tasks.learned.transducer import Transducer, Vocabulary
+from textnorm.tasks.learned.transducer import Transducer, WordList
 from textnorm.tasks.learned.words import LONGEST_WORD
 from textnorm.training.alignment import Pair, align
 from textnorm.training.examples import held_out
@@ -34,15 +34,15 @@ class Learner:
         return align(pair for pair in _lower_pairs(self.sentences) if _is_word(pair[0]) and pair[1])
 
     @cached_property
-    def _listed(self) -> Vocabulary:
-        return Vocabulary(self.words)
+    def _listed(self) -> WordList:
+        return WordList(self.words)
 
     def proposer(self, sentences: Sequence[Sentence]) -> Proposer:
         pairs = _lower_pairs(sentences)
         transducer = Transducer.of(self.alignments[pair] for pair in pairs if pair in self.alignments)
-        memory = Memory.of(sentences, learns_case=self.learns_case, in_context=self.in_context)
+        memory = PairMemory.of(sentences, learns_case=self.learns_case, in_context=self.in_context)
         # With no list of modern words, the answers stand in for one.
-        answers = Vocabulary(dict.fromkeys((word for _, target in pairs for word in target.casefold().split()), 3.0))
+        answers = WordList(dict.fromkeys((word for _, target in pairs for word in target.casefold().split()), 3.0))
         return Proposer(memory, transducer, self._listed if self.words else answers, in_context=self.in_context)
 
     def ranker(self, seed: int, progress: Callable[[str], None]) -> Ranker:

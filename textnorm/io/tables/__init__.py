@@ -8,7 +8,7 @@ from typing import BinaryIO
 from textnorm.core.errors import SettingError, unknown
 from textnorm.io.lines import STANDARD_STREAM, open_input
 from textnorm.io.paths import FORMATS, format_of
-from textnorm.io.tables.base import Batch, Reading, Table
+from textnorm.io.tables.base import Batch, ReadOptions, TableFile
 from textnorm.io.tables.columnar import Columnar
 from textnorm.io.tables.converting import write_frames
 from textnorm.io.tables.delimited import Delimited
@@ -16,9 +16,9 @@ from textnorm.io.tables.json_lines import JsonLines
 from textnorm.io.tables.plain_text import PlainText
 from textnorm.io.tables.workbook import Workbook
 
-__all__ = ["Reading", "open_table", "write_table"]
+__all__ = ["ReadOptions", "open_table", "write_table"]
 
-_TABLES: dict[str, type[Table]] = {
+_TABLES: dict[str, type[TableFile]] = {
     "text": PlainText,
     "csv": Delimited,
     "tsv": Delimited,
@@ -37,7 +37,7 @@ _SIGNATURES = {
 
 
 @contextmanager
-def open_table(path: Path, wanted: Sequence[str], reading: Reading) -> Iterator[Table]:
+def open_table(path: Path, wanted: Sequence[str], reading: ReadOptions) -> Iterator[TableFile]:
     """A table whose batches hold at least the `wanted` columns, under those names."""
     name = reading.format or format_of(path) or _sniffed(path)
     if name is None:
@@ -57,7 +57,7 @@ def _sniffed(path: Path) -> str | None:
 
 
 def write_table(
-    table: Table,
+    table: TableFile,
     transform: Callable[[Iterator[Batch]], Iterator[Batch]],
     written: Sequence[str],
     target: Path,

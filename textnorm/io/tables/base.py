@@ -19,7 +19,7 @@ BATCH_CHARACTERS = 1 << 22
 HEADER_ROWS = 50  # how far down a header is looked for
 
 
-class Reading(NamedTuple):
+class ReadOptions(NamedTuple):
     """What the user said about the input. None means that it is found out."""
 
     format: str | None = None
@@ -73,7 +73,7 @@ class Batch(NamedTuple):
                 yield record, rows.get(record.line)
 
 
-class Table(ABC):
+class TableFile(ABC):
     """One open file. `schema` gives the columns of its batches, and `columns` the names of all that it has."""
 
     schema: pl.Schema
@@ -81,7 +81,9 @@ class Table(ABC):
     unit = "line"
     separator = ""
 
-    def __init__(self, path: Path, format: str, wanted: Sequence[str], reading: Reading, resources: ExitStack) -> None:
+    def __init__(
+        self, path: Path, format: str, wanted: Sequence[str], reading: ReadOptions, resources: ExitStack
+    ) -> None:
         self.path, self.name, self.format = path, display_name(path), format
         self.wanted, self.reading, self.resources = list(wanted), reading, resources
         self.open()

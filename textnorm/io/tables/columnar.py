@@ -9,12 +9,12 @@ import polars as pl
 from textnorm.core.errors import InputError
 from textnorm.io.lines import RECORD_LIMIT, too_long
 from textnorm.io.tables import arrow_stream
-from textnorm.io.tables.base import BATCH_ROWS, Batch, Table, find_column, only_numbers_and_times
+from textnorm.io.tables.base import BATCH_ROWS, Batch, TableFile, find_column, only_numbers_and_times
 from textnorm.io.tables.binary import seekable_copy
 from textnorm.io.tables.converting import write_columnar
 
 
-class Columnar(Table):
+class Columnar(TableFile):
     unit = "row"
 
     def open(self) -> None:

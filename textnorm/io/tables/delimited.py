@@ -8,7 +8,17 @@ from typing import BinaryIO
 import polars as pl
 
 from textnorm.core.errors import InputError, SettingError
-from textnorm.io.tables.base import HEADER_ROWS, BadRow, Batch, Header, Record, Table, as_text, find_header, in_batches
+from textnorm.io.tables.base import (
+    HEADER_ROWS,
+    BadRow,
+    Batch,
+    Header,
+    Record,
+    TableFile,
+    as_text,
+    find_header,
+    in_batches,
+)
 from textnorm.io.tables.fields import Splitter, quoted, unquoted
 from textnorm.io.tables.numbers import decimal_mark
 from textnorm.io.tables.text_lines import TextLines, split_ending
@@ -17,7 +27,7 @@ _SEPARATORS = ",;\t|"
 _DECLARED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
-class Delimited(Table):
+class Delimited(TableFile):
     def open(self) -> None:
         self._source = TextLines(self.path, self.reading)
         lines = iter(self._source)
@@ -47,7 +57,7 @@ class Delimited(Table):
                 continue
             width = len(header.names)
             fitting = sum(len(row) == width for row in rows[max(header.row, 0) :]) / max(len(rows), 1)
-            # With no header to go by, a tab or a bar is likelier to part fields than a comma, which text is full of.
+            # With no header to go by, a tab or a bar is a likelier separator than a comma, which text is full of.
             rank = (width > 1, round(fitting, 1), header.row < 0 and separator in "\t|", width)
             layouts.append((rank, separator, header, records[header.row].line if header.row >= 0 else 0))
         if not layouts:
@@ -99,7 +109,7 @@ class Delimited(Table):
         kept = [name for name in written if name in self.wanted]
         positions = [self.columns.index(name) for name in kept]
         # Excel takes a file with no mark for a legacy one.
-        stream.write(b"\xef\xbb\xbf" if self._source.is_marked else b"")
+        stream.write(b"\xef\xbb\xbf" if self._source.needs_bom else b"")
         mark = ""
         for batch in batches:
             floats = [name for name in written if batch.frame[name].dtype.is_float()]

@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from textnorm.core.errors import InputError
-from textnorm.io.tables.base import BATCH_ROWS, BadRow, Batch, Record, Table, as_text, find_column, in_batches
+from textnorm.io.tables.base import BATCH_ROWS, BadRow, Batch, Record, TableFile, as_text, find_column, in_batches
 from textnorm.io.tables.text_lines import TextLines
 
 _DECODER = json.JSONDecoder(strict=False)
@@ -24,7 +24,7 @@ _TYPES: dict[type, pl.DataType] = {
 }
 
 
-class JsonLines(Table):
+class JsonLines(TableFile):
     def open(self) -> None:
         """The first rows give the keys, and each wanted key's commonest type."""
         records = self._parsed()
@@ -61,7 +61,7 @@ class JsonLines(Table):
             if isinstance(record, Record) and record.values is not None:
                 for key, dtype in keys:
                     if not _fits(record.values.get(key), dtype):
-                        cause = f"the value of {key!r} is not a valid {dtype}, as in other rows. Mend it."
+                        cause = f"the value of {key!r} is not a valid {dtype}, as in other rows. Fix it."
                         record = BadRow(record.line, cause, record.text)
                         break
             yield record

@@ -27,7 +27,7 @@ def decimal_mark(columns: Iterable[pl.Series], separator: str = "") -> str:
     commas, points = (cells.str.contains(_written_with(mark)) for mark in ",.")
     if lead := int((commas & ~points).sum()) - int((points & ~commas).sum()):
         return "," if lead > 0 else "."
-    # Spreadsheets part fields with semicolons where the comma is taken.
+    # Spreadsheets separate fields with semicolons where the comma is taken.
     return "," if separator == ";" and (commas & cells.str.contains(",", literal=True)).any() else ""
 
 
@@ -55,6 +55,6 @@ def parsed(column: pl.Series, mark: str) -> pl.Series:
     if len(wrong := column.filter(numbers.is_null() & ~cells.str.to_lowercase().is_in(_MISSING))):
         raise InputError(
             f"the column {column.name!r} holds {wrong[0][:40]!r}, which is no number. "
-            "Mend or empty that cell, or name another column."
+            "Fix or empty that cell, or name another column."
         )
     return numbers.alias(column.name)

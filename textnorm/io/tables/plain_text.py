@@ -6,11 +6,11 @@ from typing import BinaryIO
 import polars as pl
 
 from textnorm.core.errors import InputError, SettingError
-from textnorm.io.tables.base import BadRow, Batch, Record, Table, as_text, in_batches
+from textnorm.io.tables.base import BadRow, Batch, Record, TableFile, as_text, in_batches
 from textnorm.io.tables.text_lines import TextLines, split_ending
 
 
-class PlainText(Table):
+class PlainText(TableFile):
     def open(self) -> None:
         if len(self.wanted) > 1:
             raise SettingError(f"{self.name} is plain text, which has one column. If it is a table, pass --format csv.")

@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from textnorm.io._utf8 import is_utf8
-from textnorm.io.encodings import checked_encoding, legacy_remedy
+from textnorm.io.encodings import checked_encoding, legacy_hint
 from textnorm.io.lines import read_blocks
-from textnorm.io.tables.base import Reading
+from textnorm.io.tables.base import ReadOptions
 
 
 class TextLines:
     """Yields each line's number, and its text with its ending. Bytes that are not UTF-8 become lone surrogates."""
 
-    def __init__(self, path: Path, reading: Reading) -> None:
-        self.is_marked = False  # whether the file showed its encoding, or was told it
+    def __init__(self, path: Path, reading: ReadOptions) -> None:
+        self.needs_bom = False  # whether the file showed its encoding, or was told it
         self.has_bad_bytes = False
-        self._remedy = legacy_remedy(reading.legacy_encoding)
-        self._blocks = read_blocks(path, reading.encoding and checked_encoding(reading.encoding), remedy=self._remedy)
+        self._hint = legacy_hint(reading.legacy_encoding)
+        self._blocks = read_blocks(path, reading.encoding and checked_encoding(reading.encoding), hint=self._hint)
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         number, held = 0, b""
         for block in self._blocks:
-            self.is_marked = block.is_marked
+            self.needs_bom = block.needs_bom
             self.has_bad_bytes |= not is_utf8(block.data)
             lines = (held + block.data).splitlines(keepends=True)
             # The next block may start with the LF of this CR.
@@ -38,7 +38,7 @@ class TextLines:
             try:
                 text.encode()
             except UnicodeEncodeError as error:
-                return f"byte 0x{ord(text[error.start]) - 0xDC00:02X} is not valid UTF-8. {self._remedy}"
+                return f"byte 0x{ord(text[error.start]) - 0xDC00:02X} is not valid UTF-8. {self._hint}"
         return None
 
 

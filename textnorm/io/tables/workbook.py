@@ -15,7 +15,7 @@ from typing import IO, Any, BinaryIO
 import polars as pl
 
 from textnorm.core.errors import InputError, MissingExtraError, SettingError, TextnormError, unknown
-from textnorm.io.tables.base import HEADER_ROWS, Batch, Header, Record, Table, as_text, find_header, in_batches
+from textnorm.io.tables.base import HEADER_ROWS, Batch, Header, Record, TableFile, as_text, find_header, in_batches
 from textnorm.io.tables.binary import seekable_copy
 from textnorm.io.tables.sheet_xml import Changes, patch_sheet, unescaped, write_sheet
 
@@ -28,7 +28,7 @@ def _openpyxl() -> ModuleType:
     return openpyxl  # type: ignore[no-any-return]
 
 
-class Workbook(Table):
+class Workbook(TableFile):
     unit = "row"
 
     def open(self) -> None:

@@ -10,7 +10,7 @@ MAX_SOURCE: int
 class Prefixes:
     def __init__(self, words: Iterable[str]) -> None: ...
 
-class Edits:
+class EditTable:
     def __init__(self, edits: Sequence[tuple[str, str]]) -> None: ...
     def search(
         self,

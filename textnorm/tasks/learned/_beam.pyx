@@ -117,7 +117,7 @@ cdef int keep_best(Search* search, size_t ring) except -1 nogil:
     return 0
 
 
-cdef class Edits:
+cdef class EditTable:
     """Edits numbered from 1, each as what it reads and what it writes. One that reads nothing is an insertion."""
 
     cdef dict by_source

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from textnorm.tasks.learned._beam import Edits
+from textnorm.tasks.learned._beam import EditTable
 from textnorm.tasks.learned._ngrams import NGrams
 from textnorm.tasks.learned.folder import Folder, ngram_table
 from textnorm.tasks.learned.stage import Model, chunks, differences
@@ -37,7 +37,7 @@ class Channel(Model):
     def __init__(self, table: pl.DataFrame, letters: NGrams) -> None:
         self._table, self._letters = table, letters
         self._edits: list[tuple[str, str]] = table.select("typed", "meant").rows()
-        self._machine = Edits(self._edits)
+        self._machine = EditTable(self._edits)
         self._pieces = list(dict.fromkeys(table["meant"]))
         self._piece_of = np.array([self._pieces.index(meant) for _, meant in self._edits])
         self._is_copy = np.array([typed == meant for typed, meant in self._edits])

@@ -10,7 +10,7 @@ from textnorm.core.errors import InputError, unknown
 from textnorm.core.stage import TextStage
 from textnorm.tasks.learned.channel import Channel
 from textnorm.tasks.learned.folder import FILE_NAME, Folder
-from textnorm.tasks.learned.memory import Memory
+from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
 from textnorm.tasks.learned.stage import Model
 
@@ -48,7 +48,7 @@ def _from_folder(folder: Folder, options: Mapping[str, str], load: Load) -> Mode
     if about["method"] in ("memory", "wfst", "channel"):
         _check_options(options, ())
         if about["method"] == "memory":
-            return Memory(folder.table("memory"), learns_case=about["learns_case"])
+            return PairMemory(folder.table("memory"), learns_case=about["learns_case"])
         return Ranked.load(folder) if about["method"] == "wfst" else Channel.load(folder)
     from textnorm.tasks.learned.byt5 import framings, loading
 

@@ -10,7 +10,7 @@ from textnorm.tasks.learned.words import Word, WordModel
 Sentence = Sequence[tuple[str, str]]
 
 
-class Memory(WordModel):
+class PairMemory(WordModel):
     """On its own, it gives the most frequent replacement. `table` has a row for each pair in each context."""
 
     def __init__(self, table: pl.DataFrame, *, learns_case: bool) -> None:
@@ -26,7 +26,7 @@ class Memory(WordModel):
         self.known = self.folded
 
     @classmethod
-    def of(cls, sentences: Iterable[Sentence], *, learns_case: bool, in_context: bool = False) -> "Memory":
+    def of(cls, sentences: Iterable[Sentence], *, learns_case: bool, in_context: bool = False) -> "PairMemory":
         counts: Counter[tuple[str, str, str, str]] = Counter()
         for sentence in sentences:
             around = ["", *(source.lower() if in_context else "" for source, _ in sentence), ""]

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from textnorm.tasks.learned._beam import Prefixes
-from textnorm.tasks.learned.memory import Memory
-from textnorm.tasks.learned.transducer import Transducer, Vocabulary
+from textnorm.tasks.learned.memory import PairMemory
+from textnorm.tasks.learned.transducer import Transducer, WordList
 from textnorm.tasks.text import casing
 
 _RUN = re.compile(r"(.)\1+")
@@ -32,7 +32,7 @@ class Proposals(NamedTuple):
 class Proposer:
     """The order of the evidence is a part of the stored format: a model's weights depend on it."""
 
-    def __init__(self, memory: Memory, transducer: Transducer, vocabulary: Vocabulary, *, in_context: bool) -> None:
+    def __init__(self, memory: PairMemory, transducer: Transducer, vocabulary: WordList, *, in_context: bool) -> None:
         self.memory, self.transducer, self.vocabulary, self.in_context = memory, transducer, vocabulary, in_context
         self._targets: Counter[str] = Counter()
         self._casings: dict[str, Counter[str]] = defaultdict(Counter)

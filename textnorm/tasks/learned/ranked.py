@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from textnorm.tasks.learned.folder import Folder
-from textnorm.tasks.learned.memory import Memory
+from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.proposals import Proposer
 from textnorm.tasks.learned.ranker import Array, Ranker, log_softmax
-from textnorm.tasks.learned.transducer import Transducer, Vocabulary
+from textnorm.tasks.learned.transducer import Transducer, WordList
 from textnorm.tasks.learned.words import Word, WordModel
 
 # Takes words and outputs for each, and gives each word's own best output and the cost of them all.
@@ -27,8 +27,8 @@ class Ranked(WordModel):
 
     @classmethod
     def load(cls, folder: Folder) -> "Ranked":
-        memory = Memory(folder.table("memory"), learns_case=folder.about["learns_case"])
-        vocabulary = Vocabulary(dict(folder.table("words").rows()))
+        memory = PairMemory(folder.table("memory"), learns_case=folder.about["learns_case"])
+        vocabulary = WordList(dict(folder.table("words").rows()))
         proposer = Proposer(memory, Transducer.load(folder), vocabulary, in_context=folder.about["in_context"])
         return cls(proposer, Ranker.from_table(folder.table("ranker")))
 

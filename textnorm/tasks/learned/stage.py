@@ -41,11 +41,11 @@ class LearnedStage(TextStage):
         model: Model,
         kind: str,
         settings: Mapping[str, Any],
-        shielded: Sequence[str],
+        protected: Sequence[str],
         rebuild: Callable[[], object],
     ) -> None:
         self._model, self._kind, self._settings = model, kind, dict(settings)
-        self._shielded, self._rebuild, self.gpus = shielded, rebuild, model.gpus
+        self._protected, self._rebuild, self.gpus = protected, rebuild, model.gpus
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -71,14 +71,14 @@ class LearnedStage(TextStage):
         remaining = iter(found)
         analyses = []
         for text, own in zip(texts, lines, strict=True):
-            shielded = covered(text, self._shielded) if self._shielded else None
+            protected = covered(text, self._protected) if self._protected else None
             moved = (
                 (line.start() + a, line.start() + b, new, rule) for line in own for a, b, new, rule in next(remaining)
             )
             changes = [
                 (start, end, new, self._kind, rule)
                 for start, end, new, rule in moved
-                if new != text[start:end] and not (shielded and any(shielded[start:end]))
+                if new != text[start:end] and not (protected and any(protected[start:end]))
             ]
             analyses.append(Analysis.from_replacements(text, changes))
         return analyses, fallbacks

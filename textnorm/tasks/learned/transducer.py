@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from textnorm.tasks.learned._beam import Edits, Prefixes
+from textnorm.tasks.learned._beam import EditTable, Prefixes
 from textnorm.tasks.learned._ngrams import NGrams
 from textnorm.tasks.learned.folder import Folder, ngram_table
 
@@ -18,7 +18,7 @@ _OPEN, _LISTED = 6, 10  # how many of the best outputs to propose: of any, and o
 _MOST_SPELLING_MODELS = 60_000
 
 
-class Vocabulary:
+class WordList:
     """Modern words, case-folded, each with its Zipf score, and a model of their letters."""
 
     def __init__(self, scores: Mapping[str, float]) -> None:
@@ -39,7 +39,7 @@ class Vocabulary:
 class Transducer:
     def __init__(self, edits: Sequence[tuple[str, str]], model: NGrams) -> None:
         self.edits, self._model = edits, model
-        self._machine = Edits([(source, target.casefold()) for source, target in edits])
+        self._machine = EditTable([(source, target.casefold()) for source, target in edits])
         self._costs = np.zeros(len(edits) + 1, np.float32)
 
     @classmethod

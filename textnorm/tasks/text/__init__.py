@@ -2,11 +2,11 @@
 
 import importlib
 
-from textnorm.tasks.text.step import BuiltInStep
+from textnorm.tasks.text.step import TextRewriter
 
 # What a grammar may name in `first` and `then`. Each is imported only when it is used.
 STEPS = {
-    "case": "folding.Case",
+    "case": "folding.CaseMapping",
     "folding": "folding.Folding",
     "lookalike": "repairs.Lookalikes",
     "mojibake": "repairs.Mojibake",
@@ -16,7 +16,7 @@ STEPS = {
 }
 
 
-def step_class(name: str) -> type[BuiltInStep]:
+def step_class(name: str) -> type[TextRewriter]:
     module, _, attribute = STEPS[name].partition(".")
-    found: type[BuiltInStep] = getattr(importlib.import_module(f"{__name__}.{module}"), attribute)
+    found: type[TextRewriter] = getattr(importlib.import_module(f"{__name__}.{module}"), attribute)
     return found

@@ -7,7 +7,7 @@ import unicodedata2
 
 from textnorm.tasks.text._characters import CharacterTable
 from textnorm.tasks.text._folding import FLAGS, fold
-from textnorm.tasks.text.step import BuiltInStep, Replacement
+from textnorm.tasks.text.step import Replacement, TextRewriter
 
 _SAID = "%‰&@"  # punctuation to Unicode, but each stands for a word
 # Each separator that stays in some place, and what it is written as there
@@ -48,7 +48,7 @@ def _scoring_value(character: str) -> int:
     return _written(new) | FLAGS["digit"] * (category == "Nd") | FLAGS["letter"] * (category[0] in "LM")
 
 
-class Case(BuiltInStep):
+class CaseMapping(TextRewriter):
     kind = "case"
     _table = CharacterTable(
         lambda character: _written(character.casefold()) | FLAGS["line end"] * (character in "\r\n")
@@ -61,10 +61,10 @@ class Case(BuiltInStep):
         return ((start, end, new, "character" if new.strip() else "separator") for start, end, new in edits)
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
-        return super()._rewritten(text) if self._shielded else fold(self._table, self._expand, text, None)
+        return super()._rewritten(text) if self._protected else fold(self._table, self._expand, text, None)
 
 
-class Folding(Case):
+class Folding(CaseMapping):
     kind = "folding"
     _table = CharacterTable(_scoring_value)
     _expand = staticmethod(_for_scoring)

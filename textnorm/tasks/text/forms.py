@@ -11,7 +11,7 @@ import unicodedata2
 from textnorm.core.summary import Summary
 from textnorm.tasks.text._characters import CharacterTable
 from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans
-from textnorm.tasks.text.step import BuiltInStep, Replacement
+from textnorm.tasks.text.step import Replacement, TextRewriter
 
 _LONG_SPAN = 100
 _LEADING_JAMO, _LATER_JAMO = range(0x1100, 0x1113), [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
@@ -19,14 +19,14 @@ _LEADING_JAMO, _LATER_JAMO = range(0x1100, 0x1113), [*range(0x1161, 0x1176), *ra
 COMPOSED_RANGES = [range(0xC0, 0x3100), range(0x10000, 0x17000)]
 
 
-class UnicodeForm(BuiltInStep):
+class UnicodeForm(TextRewriter):
     """The form is the grammar's option of that name, or else NFC."""
 
     kind = "unicode"
 
     @property
     def _idempotent_as(self) -> object:
-        return self._form, *self._shielded
+        return self._form, *self._protected
 
     @property
     def _form(self) -> str:
@@ -38,11 +38,11 @@ class UnicodeForm(BuiltInStep):
             yield start, end, _normalized(text[start:end], form), form
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
-        return super()._rewritten(text) if self._shielded else _spliced(text, self._form, _normalized)
+        return super()._rewritten(text) if self._protected else _spliced(text, self._form, _normalized)
 
     def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         """Decodes only the doubtful spans."""
-        if self._shielded:
+        if self._protected:
             return super()._normalize_lines(lines)
         result, count, changed = _spliced(
             lines, self._form, lambda span, form: _normalized(span.decode(), form).encode()

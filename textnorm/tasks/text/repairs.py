@@ -7,7 +7,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from textnorm.core.errors import MissingExtraError
-from textnorm.tasks.text.step import BuiltInStep, Replacement, Surroundings
+from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 # Letters that look the same in ordinary type. Each group is one Latin letter, then its Cyrillic and Greek twins.
 _TWINS = """
@@ -31,7 +31,7 @@ _LINE = regex.compile(r"[^\r\n]+")
 _LONGEST_COMPARED = 10_000
 
 
-class Lookalikes(BuiltInStep):
+class Lookalikes(TextRewriter):
     """A word in two alphabets goes into the one that can hold it all. Of several, the one with most of its letters."""
 
     kind = "lookalike"
@@ -50,11 +50,11 @@ class Lookalikes(BuiltInStep):
                     yield index, index + 1, into.get(letter, letter), "mixed-script"
 
 
-class Mojibake(BuiltInStep):
+class Mojibake(TextRewriter):
     kind = "mojibake"
 
-    def __init__(self, settings: Mapping[str, Any], surroundings: Surroundings) -> None:
-        super().__init__(settings, surroundings)
+    def __init__(self, settings: Mapping[str, Any], options: StepOptions) -> None:
+        super().__init__(settings, options)
         try:
             from ftfy import fix_encoding
         except ImportError:

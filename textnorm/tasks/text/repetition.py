@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from textnorm.core.errors import MissingExtraError
-from textnorm.tasks.text.step import BuiltInStep, Replacement
+from textnorm.tasks.text.step import Replacement, TextRewriter
 
 _MARK = "ๆ"
 _MARKS = re.compile("ๆ(?:[ \u00a0]{0,2}ๆ)*")
@@ -20,7 +20,7 @@ _QUALITIES = """
 """.split()
 
 
-class Repetition(BuiltInStep):
+class Repetition(TextRewriter):
     kind = "repetition"
 
     def _replacements(self, text: str) -> Iterator[Replacement]:

@@ -10,7 +10,7 @@ import regex
 from textnorm.core.errors import MissingExtraError
 from textnorm.tasks.text import casing
 from textnorm.tasks.text.frequencies import zipf_scores
-from textnorm.tasks.text.step import BuiltInStep, Replacement, Surroundings
+from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 _WORD = regex.compile(r"(?<![\w@#'’]|\w[./])\p{L}[\p{L}\p{M}]*+(?![\w@'’]|\.\p{Ll})")
 _LONGEST, _MOST_VARIANTS, _MOST_CACHED = 30, 300, 100_000
@@ -19,7 +19,7 @@ _RAREST_RESULT, _SCORE_IF_UNLISTED, _COMMON = 2.0, 0.5, 4.6
 _COST_OF_CHANGE, _COST_OF_NAME, _COST_OF_SHORT = 0.4, 1.5, 1.0
 
 
-class Respelling(BuiltInStep):
+class Respelling(TextRewriter):
     """Its settings are the `language`, the `gain` that a change needs, and `changes` as [old, new] pairs.
 
     In `old`, ^ and $ are the edges of the word.
@@ -27,8 +27,8 @@ class Respelling(BuiltInStep):
 
     kind = "respelling"
 
-    def __init__(self, settings: Mapping[str, Any], surroundings: Surroundings) -> None:
-        super().__init__(settings, surroundings)
+    def __init__(self, settings: Mapping[str, Any], options: StepOptions) -> None:
+        super().__init__(settings, options)
         try:
             self._scores = zipf_scores(settings["language"])
         except MissingExtraError as error:
@@ -37,7 +37,7 @@ class Respelling(BuiltInStep):
         self._modern = lru_cache(_MOST_CACHED)(self._best)
 
     def __reduce__(self) -> tuple[type["Respelling"], tuple[Any, ...]]:
-        return Respelling, (self._settings, Surroundings(self._options, self._shielded))
+        return Respelling, (self._settings, StepOptions(self._options, self._protected))
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         for word in _WORD.finditer(text):

@@ -12,21 +12,21 @@ from textnorm.core.summary import Summary
 Replacement = tuple[int, int, str, str]  # start, end, the new text, and the rule's name
 
 
-class Surroundings(NamedTuple):
+class StepOptions(NamedTuple):
     """What a step is told of the stage that it is a part of."""
 
     options: Mapping[str, str]
-    shielded: Sequence[str]  # texts to leave alone
+    protected: Sequence[str]  # texts to leave alone
 
 
-class BuiltInStep(TextStage):
+class TextRewriter(TextStage):
     """`kind` is the class of its edits, and the name by which a grammar asks for it. No edit crosses a line."""
 
     kind: str
 
-    def __init__(self, settings: Mapping[str, Any], surroundings: Surroundings) -> None:
+    def __init__(self, settings: Mapping[str, Any], options: StepOptions) -> None:
         self._settings = dict(settings)
-        self._options, self._shielded = surroundings
+        self._options, self._protected = options
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -37,9 +37,9 @@ class BuiltInStep(TextStage):
         """In order. One that changes nothing is dropped."""
 
     def _changes(self, text: str) -> Iterator[Replacement]:
-        shielded = covered(text, self._shielded) if self._shielded else None
+        protected = covered(text, self._protected) if self._protected else None
         for start, end, new, rule in self._replacements(checked_text(text)):
-            if new != text[start:end] and not (shielded and any(shielded[start:end])):
+            if new != text[start:end] and not (protected and any(protected[start:end])):
                 yield start, end, new, rule
 
     def analyze(self, text: str) -> Analysis:

@@ -26,7 +26,7 @@ def padded(rows: Sequence[Sequence[int]], device: torch.device, filler: int = PA
     return torch.from_numpy(table).to(device)
 
 
-class Decoder:
+class DecoderState:
     """A batch of encoded sources, and the keys and values of what has been decoded."""
 
     def __init__(self, model: Any, sources: Sequence[Ids]) -> None:
@@ -95,7 +95,7 @@ class Decoder:
 
 def greedy(model: Any, sources: Sequence[Ids], drafts: Sequence[Ids], limits: Sequence[int]) -> list[Ids | None]:
     """Each output without its end mark, or None where it outruns its limit."""
-    decoder, device = Decoder(model, sources), model.device
+    decoder, device = DecoderState(model, sources), model.device
     outputs: list[list[int]] = [[PAD] for _ in sources]
     results: list[Ids | None] = [None] * len(sources)
     rows, is_running = list(range(len(sources))), [True] * len(sources)
@@ -132,7 +132,7 @@ def _redraft(source: Ids, output: list[int]) -> Ids:
 
 def costs(model: Any, sources: Sequence[Ids], targets: Sequence[Sequence[Ids]]) -> list[list[float]]:
     """The negative log probability of each of each source's targets."""
-    decoder, device = Decoder(model, sources), model.device
+    decoder, device = DecoderState(model, sources), model.device
     decoder.keep(torch.tensor([row for row, own in enumerate(targets) for _ in own], device=device))
     wanted = padded([(*target, END) for own in targets for target in own], device)
     logits = decoder.logits(torch.nn.functional.pad(wanted[:, :-1], (1, 0), value=PAD), torch.zeros_like(wanted[:, 0]))

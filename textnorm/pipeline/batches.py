@@ -21,7 +21,7 @@ _Flow = Iterator[tuple[Batch, Counter[str]]]
 _CHANGED = "\1changed"
 
 
-class Passage:
+class BatchRunner:
     """A step over time carries its state from batch to batch, and from one file to the next."""
 
     def __init__(self, steps: Sequence[Step], numbers: dict[str, str]) -> None:
