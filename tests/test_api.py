@@ -4,7 +4,8 @@ import sys
 import pytest
 
 import textnorm
-from textnorm import TextnormError, normalize
+import textnorm.errors
+from textnorm import TextnormError, catalog, normalize
 
 LINE = "Iki 2020 m. sausio 4 d. VU gavo 5 Eur."
 
@@ -25,6 +26,35 @@ def test_pronominal_ordinals_on_request():
 @pytest.mark.parametrize("tag", ["LT", "lt-LT", "lt_LT"])
 def test_language_tags(tag):
     assert normalize("per 3 dienas", tag) == "per tris dienas"
+
+
+@pytest.mark.parametrize(
+    ("tag", "tried"),
+    [
+        ("zh-Hant-TW", "zh-hant-tw zh-hant zh-tw zh"),
+        ("en_GB", "en-gb en"),
+        ("en-US-x-gb", "en-us-x-gb en-us en"),
+        ("lt", "lt"),
+    ],
+)
+def test_a_tag_falls_back_step_by_step(tag, tried):
+    assert catalog.fallbacks(tag) == tried.split()
+
+
+def test_every_lookup_of_a_tag_falls_back(tmp_path):
+    assert normalize("101", "en-Latn-GB") == normalize("101", "en-GB") != normalize("101", "en-Latn-US")
+    assert catalog.find("en-Latn-GB", "lexical") == catalog.find("en", "lexical")
+    assert catalog.default_model("ckb-Arab-IQ", "orthography") == "ckb-orthography"
+    with pytest.raises(textnorm.SettingError, match="no homophones to fold"):
+        textnorm.load("gez-Ethi-ET", "homophones")
+    (tmp_path / "gold.tsv").write_text("a 2\ta two\n")
+    assert textnorm.evaluate(tmp_path / "gold.tsv", ["a three"], lang="en-Latn-GB")["value_errors"] == 100
+
+
+@pytest.mark.parametrize("name", textnorm.errors.__all__)
+def test_each_error_class_is_exported(name):
+    assert name in textnorm.__all__
+    assert getattr(textnorm, name) is getattr(textnorm.errors, name)
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,11 @@ import gzip
 import json
 import random
 
+import numpy as np
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import textnorm
 from tests.conftest import ROOT, SAMPLES
@@ -229,6 +232,20 @@ def test_wer_and_cer_equal_jiwers(evaluate):
     assert (result["wer"], result["cer"]) == pytest.approx(
         (100 * jiwer.wer(references, outputs), 100 * jiwer.cer(references, outputs))
     )
+
+
+@given(st.text("ab .", max_size=9), st.lists(st.text("ab .", max_size=9), min_size=1, max_size=3))
+def test_short_texts_and_several_answers_score_as_in_sacrebleu(text, answers):
+    sacrebleu = pytest.importorskip("sacrebleu")
+    from textnorm.evaluation import overlap
+
+    texts, references = [text, "a b a b"], [[answer, "a b a b ."] for answer in answers]
+    for counts, score, theirs in [
+        (overlap.bleu_counts, overlap.bleu, sacrebleu.corpus_bleu),
+        (overlap.chrf_counts, overlap.chrf, sacrebleu.corpus_chrf),
+    ]:
+        sums = np.sum(list(map(counts, texts, zip(*references, strict=True))), axis=0, keepdims=True)
+        assert score(sums)[0] == pytest.approx(theirs(texts, references).score)
 
 
 def test_bleu_and_chrf_equal_sacrebleus(evaluate):

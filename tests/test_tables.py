@@ -15,6 +15,7 @@ from textnorm import catalog
 from textnorm.core.errors import TableError
 from textnorm.fst.sources import find_sources
 from textnorm.fst.table import MAGIC, load_table, pack_table, unpack_table
+from textnorm.tasks.learned.folder import model_files
 
 SAMPLE = (SAMPLES / "counting.v1.tnfst").read_bytes()
 LINE = "12 a1b 1 place, 1 places '13' dr. 1 m. 2\u00a0m."
@@ -42,11 +43,16 @@ def test_the_saved_sample_of_format_1_opens_whole():
     assert (load_table(path).name, load_table(path).legacy_encoding) == ("Counting", "cp850")
 
 
-def test_bundled_tables_are_current_and_small():
+def test_bundled_tables_are_current():
     sources = {source.table_name: source.hash() for source in find_sources(ROOT / "grammars")}
     paths = catalog.tables(plugins=False).values()
     assert {path.name: load_table(path).source_hash for path in paths} == sources
-    assert sum(path.stat().st_size for path in paths) < 8_000_000
+
+
+def test_tables_and_bundled_weights_fit_their_budget():
+    weights = [model / name for model in catalog.models().values() for name in model_files(model)]
+    assert {path.suffix for path in weights} >= {".safetensors", ".parquet"}
+    assert sum(path.stat().st_size for path in [*catalog.tables(plugins=False).values(), *weights]) < 24_000_000
 
 
 def test_a_changed_or_missing_byte_is_refused(load_bytes):

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any
 from textnorm import _polars_hook
 from textnorm.api import load, normalize
 from textnorm.core.edits import Analysis, Candidates, Edit, Reading
-from textnorm.core.errors import TextnormError
+from textnorm.core.errors import (
+    GrammarError,
+    InputError,
+    MissingExtraError,
+    OutputError,
+    SettingError,
+    TableError,
+    TextnormError,
+)
 from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.core.summary import Summary
 from textnorm.core.timing import TimedWord
@@ -33,12 +41,18 @@ __all__ = [
     "FittedStage",
     "FrameStage",
     "Function",
+    "GrammarError",
     "Grapheme",
+    "InputError",
+    "MissingExtraError",
+    "OutputError",
     "Pipeline",
     "Reading",
+    "SettingError",
     "Stage",
     "Step",
     "Summary",
+    "TableError",
     "TextStage",
     "TextnormError",
     "TimedWord",

@@ -1,6 +1,7 @@
 """Which languages have which tasks. It is read off the compiled tables, so no code names a language."""
 
 from collections.abc import Iterable, Iterator
+from itertools import combinations, takewhile
 from pathlib import Path
 
 from textnorm.core.errors import SettingError, unknown
@@ -14,6 +15,7 @@ ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with no
 TABLE_SUFFIX = ".tnfst"
 PLUGIN_GROUP = "textnorm.languages"
 BUNDLED_TABLES = Path(__file__).parent / "compiled"
+_MOST_SUBTAGS = 4
 _REFUSED = {
     ("gez", "homophones"): "Ge'ez has no homophones to fold: the letters that sound alike in Amharic are distinct "
     "there, and tell words apart. Use --task clean."
@@ -62,13 +64,16 @@ def default_model(lang: str | None, task: str) -> str | None:
     """The bundled model for a task that no grammar does."""
     if task not in MODEL_TASKS:
         return None
-    name = f"{str(lang).lower().replace('_', '-').partition('-')[0]}-{task}"
-    if name not in models():
-        known = ", ".join(each.partition("-")[0] for each in models() if each.endswith(task))
-        raise SettingError(
-            f"{task} is bundled for --lang {known}. For another language, make a model with 'textnorm train'."
-        )
-    return name
+    known = model_languages(task)
+    for code in _matching(lang, known):
+        return f"{code}-{task}"
+    raise SettingError(
+        f"{task} is bundled for --lang {', '.join(known)}. For another language, make a model with 'textnorm train'."
+    )
+
+
+def model_languages(task: str) -> list[str]:
+    return [name.removesuffix(f"-{task}") for name in models() if name.endswith(f"-{task}")]
 
 
 def languages_by_task() -> dict[str, list[str]]:
@@ -79,9 +84,9 @@ def languages_by_task() -> dict[str, list[str]]:
 
 
 def find(lang: str | None, task: str) -> Path:
-    """The table for a language tag, in any case. `lt-LT` and `lt_LT` fall back to `lt`."""
-    if (lang, task) in _REFUSED:
-        raise SettingError(_REFUSED[str(lang), task])
+    """Returns the table for a language tag, or for the closest of its `fallbacks`."""
+    if reason := _REFUSED.get((fallbacks(lang)[-1], task)):
+        raise SettingError(reason)
     # Looking through the installed packages is slow, so the bundled tables go first.
     known = tables(plugins=False)
     if (lang or ANY_LANGUAGE, task) not in known:
@@ -114,6 +119,19 @@ def has(lang: str | None, task: str) -> bool:
 
 def _codes(lang: str | None, known: Iterable[tuple[str, str]]) -> list[str]:
     """The codes under which a tag's tables may stand, the closest first."""
-    languages = {code.lower(): code for code, _ in known}
+    return [*_matching(lang, (code for code, _ in known)), ANY_LANGUAGE]
+
+
+def _matching(lang: str | None, codes: Iterable[str]) -> list[str]:
+    by_tag = {code.lower(): code for code in codes}
+    return [by_tag[tag] for tag in fallbacks(lang) if tag in by_tag]
+
+
+def fallbacks(lang: str | None) -> list[str]:
+    """Returns the tags to try, in lower case: `zh_Hant_TW` gives zh-hant-tw, zh-hant, zh-tw and zh."""
     tag = str(lang or "").lower().replace("_", "-")
-    return [*(languages[each] for each in (tag, tag.partition("-")[0]) if each in languages), ANY_LANGUAGE]
+    language, *rest = tag.split("-")
+    # A single letter starts an extension, whose subtags are no script or region.
+    subtags = list(takewhile(lambda subtag: len(subtag) > 1, rest[:_MOST_SUBTAGS]))
+    kept = (each for count in range(len(subtags), -1, -1) for each in combinations(subtags, count))
+    return list(dict.fromkeys([tag, *("-".join([language, *each]) for each in kept)]))

@@ -28,7 +28,5 @@ def languages(
         print_columns(rows, "  ")
     for task in catalog.MODEL_TASKS:
         print(task)
-        print_columns(
-            [(name.partition("-")[0], "a bundled model") for name in catalog.models() if name.endswith(task)], "  "
-        )
+        print_columns([(code, "a bundled model") for code in catalog.model_languages(task)], "  ")
     print(f"terms\n  any  with your --vocabulary\nbundled models, for --model: {', '.join(catalog.models())}")

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -96,8 +97,10 @@ def _number_words(system: System, lang: str | None) -> Mapping[str, str]:
         for table in tables_of(stage):
             if table.number_words:
                 return table.number_words
-    spoken = catalog.tables().get((lang, catalog.DEFAULT_TASK)) if lang and not tables_of(system) else None
-    return load_table(spoken).number_words if spoken else {}
+    if lang and not tables_of(system):
+        with suppress(SettingError):  # a language with no grammar has no number words
+            return load_table(catalog.find(lang, catalog.DEFAULT_TASK)).number_words
+    return {}
 
 
 def _figures(systems: Sequence[Counts]) -> dict[str, Any]:

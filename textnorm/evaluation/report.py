@@ -5,23 +5,20 @@ import hashlib
 import json
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 import polars as pl
-
-from textnorm.evaluation.result import Evaluation
 
 MOST_ROWS = 200_000
 _COMMONEST = 25
 
 
-def render(evaluation: Evaluation) -> str:
-    rows = evaluation.rows
+def render(figures: dict[str, Any], rows: pl.DataFrame) -> str:
     errors = (
         rows.filter(~pl.col("correct")).group_by("source", "output", reference=pl.col("references").list.first()).len()
     )
     shown = rows.sort("correct", maintain_order=True).head(MOST_ROWS).sort("line", maintain_order=True)
-    data = evaluation.to_dict() | {
-        "labels": {metric: evaluation.label(metric) for metric in evaluation.scores["metric"]},
+    data = figures | {
         "commonest": errors.sort("len", "source", "output", descending=[True, False, False])
         .head(_COMMONEST)
         .to_dicts(),

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from textnorm.core.errors import unknown
+from textnorm.evaluation.report import render
 from textnorm.io.output import open_output
 
 _LABELS = {
@@ -56,9 +57,8 @@ class Evaluation:
 
     def write_report(self, path: str | os.PathLike[str]) -> None:
         """Writes one HTML page that needs no other file and no network."""
-        from textnorm.evaluation.report import render
-
-        page = render(self)
+        labels = {metric: self.label(metric) for metric in self.scores["metric"]}
+        page = render(self.to_dict() | {"labels": labels}, self.rows)
         with open_output(Path(path)) as stream:
             stream.write(page.encode())
 

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
-from textnorm.core.errors import MissingExtraError
 from textnorm.evaluation.corpus import Corpus
 from textnorm.evaluation.matching import Matching
 from textnorm.evaluation.systems import Outputs
@@ -138,7 +137,12 @@ class Judged:
             "wer": _error_rate(texts, references, _words),
             "cer": _error_rate(texts, references, gold.matching.key),
         }
-        return found | (_overlap_scores(texts, references) if with_bleu else {})
+        if with_bleu:
+            from textnorm.evaluation import overlap
+
+            found["bleu"] = Counts(np.array(list(map(overlap.bleu_counts, texts, references))), overlap.bleu)
+            found["chrf"] = Counts(np.array(list(map(overlap.chrf_counts, texts, references))), overlap.chrf)
+        return found
 
     def _top_ranks(self, depth: int) -> dict[str, Counts]:
         if depth < 2:
@@ -170,21 +174,3 @@ def _error_rate(
         return min((Levenshtein.distance(units(text), answer), len(answer)) for answer in map(units, answers))
 
     return Counts(np.fromiter(map(errors, texts, references), np.dtype((np.int32, 2)), len(texts)), percentage)
-
-
-def _overlap_scores(texts: Sequence[str], references: Sequence[tuple[str, ...]]) -> dict[str, Counts]:
-    """sacrebleu's own statistics for each sentence, so that they can be drawn again. Its settings are the defaults."""
-    try:
-        from sacrebleu.metrics import BLEU, CHRF
-    except ImportError:
-        raise MissingExtraError.of("BLEU and chrF", "bleu") from None
-
-    def counts(metric: Any) -> Counts:
-        pairs = zip(texts, references, strict=True)
-        rows = [metric._extract_corpus_statistics([text], [[each] for each in answers])[0] for text, answers in pairs]
-        return Counts(
-            np.array(rows),
-            lambda sums: np.array([metric._compute_score_from_stats(row).score for row in sums.tolist()]),
-        )
-
-    return {"bleu": counts(BLEU(force=True)), "chrf": counts(CHRF())}

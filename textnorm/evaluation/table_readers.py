@@ -1,7 +1,9 @@
 """Corpora that are tables: by the names in their header, or with none by position."""
 
 import re
+import tomllib
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.resources import files
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,11 +16,7 @@ from textnorm.io.tables.base import HEADER_ROWS, folded
 from textnorm.io.tables.fields import unquoted
 from textnorm.io.tables.text_lines import TextLines, split_ending
 
-_SOURCES = ("source", "input", "written", "raw", "before", "original", "src", "text")
-_TARGETS = ("target", "reference", "gtnormalized", "spoken", "normalized", "after", "gold", "output", "expected", "trg")
-_MENTIONS, _IDS = ("mention", "vacancytitle", "jobtitle", "title"), ("concepturi", "conceptid", "id", "code")
-_CLASSES = ("class", "kind", "semiotic", "category")
-_PHRASES = (("phrase",), ("numeral", "nextword"))
+_HEADERS = tomllib.loads(files(__package__).joinpath("column_names.toml").read_text("utf-8"))
 
 
 def _cells(line: str) -> list[str]:
@@ -35,17 +33,17 @@ def has_phrase_header(lines: Sequence[str]) -> bool:
 
 
 def _phrase_columns(names: Sequence[str]) -> list[str]:
-    for keys in _PHRASES:
-        if len(parts := _named(names, keys)) == len(keys) and (sources := _named(names, _SOURCES)):
+    for keys in _HEADERS["phrases"]:
+        if len(parts := _named(names, keys)) == len(keys) and (sources := _named(names, _HEADERS["sources"])):
             return [sources[0], *parts]
     return []
 
 
 def _pair_columns(names: Sequence[str]) -> list[str]:
-    sources, targets = _named(names, _SOURCES), _named(names, _TARGETS)
-    if (mentions := _named(names, _MENTIONS)) and (ids := _named(names, _IDS)):
+    sources, targets = _named(names, _HEADERS["sources"]), _named(names, _HEADERS["targets"])
+    if (mentions := _named(names, _HEADERS["mentions"])) and (ids := _named(names, _HEADERS["ids"])):
         sources, targets = mentions, ids
-    return [sources[0], targets[0], *_named(names, _CLASSES)[:1]] if sources and targets else []
+    return [sources[0], targets[0], *_named(names, _HEADERS["classes"])[:1]] if sources and targets else []
 
 
 def _first_lines(path: Path, reading: ReadOptions) -> list[str]:

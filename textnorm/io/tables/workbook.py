@@ -35,15 +35,15 @@ class Workbook(TableFile):
         openpyxl = _openpyxl()
         self._file = seekable_copy(self.path, self.resources)
         with self._reading():
-            book = openpyxl.load_workbook(
-                self.resources.enter_context(self._file.open("rb")), read_only=True, data_only=True
-            )
-            sheets = {sheet.title: sheet for sheet in book.worksheets}
-            if self.reading.sheet is not None and self.reading.sheet not in sheets:
-                raise unknown("sheet", self.reading.sheet, sheets, f"in {self.name}")
-            self._sheet, self._header = self._find(
-                [sheets[self.reading.sheet]] if self.reading.sheet else book.worksheets
-            )
+            stream = self.resources.enter_context(self._file.open("rb"))
+            # Unlike load_workbook, the reader also tells which member of the archive holds each sheet.
+            reader = openpyxl.reader.excel.ExcelReader(stream, read_only=True, data_only=True)
+            reader.read()
+            self._members = {sheet.name: link.target for sheet, link in reader.parser.find_sheets()}
+            sheets = {sheet.title: sheet for sheet in reader.wb.worksheets}
+            if (name := self.reading.sheet) is not None and name not in sheets:
+                raise unknown("sheet", name, sheets, f"in {self.name}")
+            self._sheet, self._header = self._find([sheets[name]] if name else reader.wb.worksheets)
         self.columns = self._header.names
         self.schema = pl.Schema(dict.fromkeys(self.wanted, pl.String()))
 
@@ -111,7 +111,7 @@ class Workbook(TableFile):
                     old = record.values
                     yield record.line, {n: value for n, value in new if value != (old[n] if n < len(old) else None)}
 
-        sheet = self._sheet._worksheet_path
+        sheet = self._members[self._sheet.title]
         _copy_workbook(self._file, stream, sheet, lambda old, new: patch_sheet(old, new, changes(), self.name))
 
 

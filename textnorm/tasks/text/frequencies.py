@@ -3,6 +3,7 @@
 import math
 from functools import lru_cache
 
+from textnorm.catalog import fallbacks
 from textnorm.core.errors import MissingExtraError
 
 _SHARED_LISTS = {"hr": "sh", "sr": "sh", "bs": "sh", "no": "nb", "tl": "fil"}
@@ -18,7 +19,7 @@ def zipf_scores(lang: str) -> dict[str, float]:
         import wordfreq
     except ImportError:
         raise MissingExtraError.of("using modern word frequencies", "words") from None
-    code = lang.lower().replace("_", "-").partition("-")[0]
+    code = fallbacks(lang)[-1]  # wordfreq has no list for a script or a region
     scores: dict[str, float] = {}
     for each in [code[:2], code[2:]] if len(code) == 4 and code.isalpha() else code.split("+"):
         if (name := _SHARED_LISTS.get(each, each)) in wordfreq.available_languages():
