@@ -25,7 +25,7 @@ def throughput(lines: list[str]) -> None:
     blocks = [joined[start : start + (1 << 19)] for start in range(0, len(joined), 1 << 19)]
     expression = pl.col("text").textnorm.normalize(lang="lt")  # type: ignore[attr-defined]
     jobs = {
-        "raw decoder": lambda: sum(len(stage._normalize_lines(block)[0]) for block in blocks),
+        "raw decoder": lambda: sum(len(stage.normalize_lines(block)[0]) for block in blocks),
         "expression, eager": lambda: frame.select(expression),
         "expression, streaming": lambda: frame.lazy().select(expression).collect(engine="streaming"),
         "map_elements": lambda: frame.select(pl.col("text").map_elements(stage, return_dtype=pl.String)),

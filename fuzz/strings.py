@@ -59,7 +59,7 @@ def check(stage: textnorm.TextStage, texts: list[str]) -> None:
     """Nothing raises, the lines stay as many, and the edits give the text."""
     with warnings.catch_warnings(action="ignore"):
         results = stage.batch(texts)
-        analyses = stage._analyze_all(texts[::_ANALYZED])
+        analyses = stage.analyze_batch(texts[::_ANALYZED])
     for source, result in zip(texts, results, strict=True):
         assert source is result or (source.count("\n"), source.count("\r")) == (
             result.count("\n"),

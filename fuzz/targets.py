@@ -54,7 +54,7 @@ def decoder(data: bytes) -> None:
     analysis = stage.analyze(text)
     assert analysis.text == stage(text)
     assert len(stage.candidates(text)) == len(analysis.edits)
-    stage._normalize_lines(data[1:].decode(errors="replace").encode())
+    stage.normalize_lines(data[1:].decode(errors="replace").encode())
 
 
 @cache

@@ -51,7 +51,8 @@ def command_signature(command):
 
 def surface():
     for module in (importlib.import_module(f"textnorm{name}") for name in MODULES):
-        for name in [*module.__all__, *["SklearnTransformer"] * (module.__name__ == "textnorm.numeric")]:
+        public = getattr(module, "__all__", None) or [name for name in vars(module) if name.endswith("Error")]
+        for name in [*public, *["SklearnTransformer"] * (module.__name__ == "textnorm.numeric")]:
             yield from described(f"{module.__name__}.{name}", getattr(module, name))
     yield from described("pl.Expr.textnorm", Namespace)
     yield f"stages: {' '.join(sorted(registry.BUILT_IN))}"

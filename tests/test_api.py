@@ -51,7 +51,7 @@ def test_every_lookup_of_a_tag_falls_back(tmp_path):
     assert textnorm.evaluate(tmp_path / "gold.tsv", ["a three"], lang="en-Latn-GB")["value_errors"] == 100
 
 
-@pytest.mark.parametrize("name", textnorm.errors.__all__)
+@pytest.mark.parametrize("name", [name for name in vars(textnorm.errors) if name.endswith("Error")])
 def test_each_error_class_is_exported(name):
     assert name in textnorm.__all__
     assert getattr(textnorm, name) is getattr(textnorm.errors, name)

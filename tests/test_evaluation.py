@@ -195,7 +195,7 @@ def test_both_sides_go_through_a_stage(evaluate, lt):
     ],
 )
 def test_the_numbers_that_a_text_says(lt, text, digits):
-    assert said_digits(text, lt._table.number_words) == digits
+    assert said_digits(text, lt.number_words) == digits
 
 
 def test_errors_that_change_a_number_are_counted_apart(evaluate):

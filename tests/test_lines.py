@@ -10,7 +10,7 @@ from textnorm.io._utf8 import count_line_ends, is_utf8
 
 
 def read(path, encoding=None):
-    return list(lines.split_lines(block.checked() for block in lines.read_blocks(path, encoding, hint="")))
+    return list(lines.read_lines(path, encoding))
 
 
 @given(

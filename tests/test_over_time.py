@@ -63,7 +63,7 @@ def test_against_the_definition(stage):
 @given(row=st.integers(1, 399), value=st.floats() | st.none(), size=st.integers(20, 300))
 def test_neither_a_later_row_nor_a_cut_changes_a_result(stage, row, value, size):
     changed = FRAME.with_columns(FRAME["x"].clone().scatter(row, value))
-    whole, advance = stage.transform(changed), stage._in_order({"x": "x"})
+    whole, advance = stage.transform(changed), stage.stream({"x": "x"})
     assert_frame_equal(whole[:row], stage.transform(FRAME)[:row], check_exact=True)
     assert_frame_equal(pl.concat(map(advance, changed.iter_slices(size))), whole, check_exact=True)
 

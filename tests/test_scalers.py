@@ -34,7 +34,7 @@ def test_nist_certified_values_however_the_data_is_cut(corpora, size):
         stage = ZScore(ddof=1)
         parts = [stage.summarize(part, ["x"]) for part in frame.iter_slices(max(size, count // 150))]
         shuffled = [parts[n] for n in RNG.permutation(len(parts))]
-        for statistics in reduce(stage.merge, parts), *stage._merged(shuffled):
+        for statistics in reduce(stage.merge, parts), *stage.merge_all(shuffled):
             found = statistics.row(0, named=True)
             assert found["count"] == count
             assert found["mean"] == pytest.approx(mean, rel=1e-8)

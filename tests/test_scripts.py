@@ -37,7 +37,7 @@ def test_any_jumble_settles_in_nfc(lang, level):
     once = stage.batch(lines)
     assert stage.batch(once) == once == [unicodedata2.normalize("NFC", line) for line in once]
     assert [checked_edits(stage, line) for line in lines[:200]] == once[:200]
-    assert stage._normalize_lines("\n".join(lines).encode())[0].decode() == "\n".join(once)
+    assert stage.normalize_lines("\n".join(lines).encode())[0].decode() == "\n".join(once)
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD", "NFKC", "NFKD"])
@@ -51,7 +51,7 @@ def test_the_quick_check_misses_nothing(form):
     stage = textnorm.load(task="clean", classes="unicode", options={"form": form})
     expected = [unicodedata2.normalize(form, line) for line in lines]
     assert stage.batch(lines) == expected
-    assert stage._normalize_lines("\n".join(lines).encode())[0].decode().split("\n") == expected
+    assert stage.normalize_lines("\n".join(lines).encode())[0].decode().split("\n") == expected
     composed = (
         each for each in changing if unicodedata2.normalize("NFC", each) == each != unicodedata2.normalize("NFD", each)
     )

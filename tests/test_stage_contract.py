@@ -43,8 +43,8 @@ def test_every_way_to_call_it_agrees(stage):
 def test_lines_of_bytes_agree_with_the_general_way(stage):
     lines = b"ES 12 m.\r\n\n2 vieta\rdr. 1"
     (result, summary), (expected, general) = (
-        stage._normalize_lines(lines),
-        textnorm.TextStage._normalize_lines(stage, lines),
+        stage.normalize_lines(lines),
+        textnorm.TextStage.normalize_lines(stage, lines),
     )
     assert (result, summary.changed) == (expected, general.changed)
     # A chain counts each step's edits, and its analysis merges those that overlap.

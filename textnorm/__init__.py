@@ -15,7 +15,8 @@ from textnorm.core.errors import (
     TableError,
     TextnormError,
 )
-from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
+from textnorm.core.linking import LinkingStage
+from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage, TextStream
 from textnorm.core.summary import Summary
 from textnorm.core.timing import TimedWord
 from textnorm.tasks.checking import faults
@@ -44,6 +45,7 @@ __all__ = [
     "GrammarError",
     "Grapheme",
     "InputError",
+    "LinkingStage",
     "MissingExtraError",
     "OutputError",
     "Pipeline",
@@ -54,6 +56,7 @@ __all__ = [
     "Summary",
     "TableError",
     "TextStage",
+    "TextStream",
     "TextnormError",
     "TimedWord",
     "Variant",

@@ -1,20 +1,17 @@
 """The two functions that most users need."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from textnorm import catalog
 from textnorm.core.chain import Chain
-from textnorm.core.errors import SettingError, TableError, unknown
+from textnorm.core.errors import SettingError
 from textnorm.core.stage import TextStage
-from textnorm.fst.stage import GrammarStage
-from textnorm.fst.table import CompiledGrammar, load_table
 from textnorm.io.lexicon import read_lexicon
-from textnorm.tasks.text import STEPS, step_class
-from textnorm.tasks.text.step import StepOptions
+from textnorm.tasks.loading import load_grammar
 
 _PathLike = str | os.PathLike[str]
 
@@ -57,79 +54,30 @@ def load(
                 "a model or a vocabulary has one class of edit. Leave out --grammar, --classes and --skip."
             )
         return _learned_stage(model, vocabulary, entries, choices)
-    if grammar is not None and lang is not None:
-        raise SettingError("give a language or a compiled grammar, not both")
-    if grammar is not None:
-        path = Path(grammar).absolute()
-        origin = {"grammar": str(path)}
-    else:
-        path = catalog.find(lang, task)
-        origin = ({"lang": str(lang)} if lang else {}) | {"task": task}
-    table = load_table(path)
-    if lang and table.first.keys() - STEPS.keys():
-        catalog.require_language(lang)
-    chosen, skipped, known = _names(classes), _names(skip) or (), classes_of(table)
-    for name in [*(chosen or ()), *skipped]:
-        if name not in known:
-            raise unknown("class", name, known)
-    stage = GrammarStage(table, origin, classes=chosen, skip=skipped, lexicon=entries, options=choices)
-    in_force = {name: values[0] for name, values in table.options.items()} | choices
-
-    def steps(listed: Mapping[str, Mapping[str, Any]], protected: list[str]) -> Iterator[TextStage]:
-        for name, settings in listed.items():
-            is_chosen = name not in skipped and (chosen is None or name in chosen)
-            if is_chosen and settings.get("when", {}).items() <= in_force.items():
-                yield from _step(name, settings, lang, StepOptions(in_force, protected))
-
-    first = steps(table.first, list(entries))
-    then = steps(table.then, [replacement or written for written, replacement in entries.items()])
-    stages = [*first, stage, *then]
-    again = any(settings.get("again") for settings in table.then.values()) and not any(entries.values())
-    return Chain(stages, stage.settings, again=again) if len(stages) > 1 else stage
+    return load_grammar(lang, task, choices, entries, _names(classes), _names(skip) or (), grammar)
 
 
 def _learned_stage(
     model: _PathLike | None, vocabulary: _PathLike | None, entries: dict[str, str], options: dict[str, str]
 ) -> TextStage:
-    from textnorm.tasks.learned import folder, loading
-    from textnorm.tasks.learned.stage import LearnedStage
-    from textnorm.terms import Terms
-
     is_named = isinstance(model, str) and not Path(model).exists()
     name = str(model) if is_named else str(Path(model or vocabulary or "").absolute())
     settings: dict[str, Any] = {"model": name} if model is not None else {"task": "terms", "vocabulary": name}
     settings |= {key: value for key, value in (("lexicon", entries), ("options", options)) if value}
     protected = [replacement or written for written, replacement in entries.items()]
-    stage: TextStage
-    if model is None or folder.task_of(Path(name)) == "terms":
-        stage = Terms(settings, protected=protected)
-    else:
-        rebuild = partial(_last_part, partial(_learned_stage, name, None, entries, options))
-        stage = LearnedStage(*loading.open_model(name, options, load), settings, protected, rebuild)
+    stage = _open_learned(settings, protected)
     return Chain([load(task="clean", classes=[], lexicon=entries), stage], settings) if entries else stage
 
 
-def _last_part(build: Callable[[], TextStage]) -> TextStage:
-    return build()._parts[-1]
+def _open_learned(settings: Mapping[str, Any], protected: list[str]) -> TextStage:
+    from textnorm.tasks.learned import folder, loading
+    from textnorm.tasks.learned.stage import LearnedStage
+    from textnorm.terms import Terms
 
-
-def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: StepOptions) -> list[TextStage]:
-    """A built-in step, or else another task of the same language, if it has that task."""
-    if name in STEPS:
-        return [step_class(name)(settings, options)]
-    kept = dict.fromkeys(options.protected, "")
-    if not catalog.has(lang, name):
-        return []
-    skipped = set(settings.get("skip", ())) & set(classes_of(load_table(catalog.find(lang, name))))
-    return [load(lang, name, skip=sorted(skipped), options=settings.get("options"), lexicon=kept)]
-
-
-def classes_of(table: CompiledGrammar) -> list[str]:
-    """Each step beside the rules is a class of its own."""
-    for name in [*table.first, *table.then]:
-        if name not in STEPS and name not in catalog.GRAMMAR_TASKS:
-            raise TableError(f"{table.path} needs the step {name!r}, which this release lacks. Upgrade textnorm.")
-    return sorted({*table.classes, *table.first, *table.then})
+    if "model" not in settings or folder.task_of(Path(settings["model"])) == "terms":
+        return Terms(settings, protected=protected)
+    model, kind = loading.open_model(settings["model"], settings.get("options", {}), load)
+    return LearnedStage(model, kind, settings, protected, partial(_open_learned, settings, protected))
 
 
 def normalize(text: str, lang: str | None = None, task: str = catalog.DEFAULT_TASK, **settings: Any) -> str:

@@ -1,6 +1,5 @@
 """`textnorm explain`."""
 
-from collections.abc import Iterable
 from typing import Annotated
 
 import typer
@@ -8,8 +7,8 @@ import typer
 from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import print_columns, visible
-from textnorm.io.lines import STANDARD_STREAM, read_blocks, split_lines
-from textnorm.io.text_files import json_line
+from textnorm.io.json_output import json_line
+from textnorm.io.lines import STANDARD_STREAM, read_lines
 
 
 def explain(
@@ -30,7 +29,7 @@ def explain(
 ) -> None:
     """Show each edit, with its class and its rule."""
     stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
-    for line in [" ".join(text)] if text else _typed_lines():
+    for line in [" ".join(text)] if text else read_lines(STANDARD_STREAM, hint="Convert it to UTF-8."):
         analysis = stage.analyze(line)
         spans = stage.candidates(line) if candidates else []
         if json:
@@ -47,7 +46,3 @@ def explain(
                 for each in span.readings
             ]
         print_columns([header, *rows] if rows else [("no edits",)], "  ")
-
-
-def _typed_lines() -> Iterable[str]:
-    return split_lines(block.checked() for block in read_blocks(STANDARD_STREAM, hint="Convert it to UTF-8."))

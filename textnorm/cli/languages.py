@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from textnorm import catalog
-from textnorm.api import classes_of
 from textnorm.cli.terminal import print_columns
 from textnorm.core.errors import listing
 from textnorm.fst.table import load_table
+from textnorm.tasks.loading import classes_of
 
 
 def languages(

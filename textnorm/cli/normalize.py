@@ -1,6 +1,5 @@
 """`textnorm normalize`."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -8,16 +7,11 @@ import typer
 
 from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
-from textnorm.cli.pipelines import run_with_progress
-from textnorm.cli.progress import progress_bar
+from textnorm.cli.pipelines import run_job
 from textnorm.core.errors import SettingError
-from textnorm.core.stage import TextStage
-from textnorm.core.summary import Summary
-from textnorm.io.lines import STANDARD_STREAM
-from textnorm.io.output import open_output
-from textnorm.io.parallel import default_threads
-from textnorm.io.paths import expand, format_of, names_folder
-from textnorm.io.text_files import normalize_text_files, total_size
+from textnorm.io.paths import expand, format_of, is_folder, names_folder
+from textnorm.pipeline.engine import Engine
+from textnorm.pipeline.text_job import TextJob
 
 
 def normalize(
@@ -57,57 +51,31 @@ def normalize(
 ) -> None:
     """Normalize text line for line, or the columns of tables."""
     stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
-    patterns = inputs or ["-"]
+    patterns, place = inputs or ["-"], Engine(engine, address, threads)
+    # Text is read as rows only to set bad lines aside, or where Ray converts it to the output's format.
+    as_rows = column or on_error != "stop" or (place.is_ray and format_of(Path(output)) not in (None, "text"))
     if not column:
         paths = expand(patterns, leave_out=Path(output) if names_folder(output) else None)
         _require_text(paths, format, has_table_flags=bool(into or separator or sheet))
-        if (on_error, engine, address) == ("stop", "local", None) and not _into_folder(output, patterns):
-            return _normalize_text(stage, paths, Path(output), encoding, json, threads or default_threads(), quiet)
-    if json:
+    if json and (as_rows or place.is_ray or is_folder(output, patterns, can_join=True)):
         raise SettingError("--json is for text that goes to one output. For a column's edits, use .textnorm.edits().")
-    from textnorm.pipeline.pipeline import Pipeline
+    if not as_rows:
+        return run_job(TextJob(stage, encoding, as_json=json), patterns, output, place, quiet, paths)
+    from textnorm.io.tables import ReadOptions
     from textnorm.pipeline.step import Step
+    from textnorm.pipeline.table_job import TableJob
     from textnorm.terms.column import with_ids
 
-    pipeline = Pipeline([Step(with_ids(stage) if column else stage, column or "text", into)])
+    step = Step(with_ids(stage) if column else stage, column or "text", into)
     if not column:
         format = "text"
     elif format is None and all(format_of(Path(pattern)) == "text" for pattern in patterns):
         format = "csv"  # a .txt file with columns, as spreadsheets export it
-    reading = pipeline._reading(format, encoding, separator, sheet)
-    return run_with_progress(pipeline, patterns, output, reading, on_error, engine, address, threads, quiet)
-
-
-def _into_folder(output: str, patterns: list[str]) -> bool:
-    """Texts are joined into one output, unless that is a folder or mirrors one."""
-    mirrors = output != "-" and not Path(output).suffix and any(Path(pattern).is_dir() for pattern in patterns)
-    return names_folder(output) or mirrors
+    job = TableJob([step], ReadOptions(format, encoding, separator, sheet), on_error)
+    return run_job(job, patterns, output, place, quiet)
 
 
 def _require_text(paths: list[Path], format: str | None, *, has_table_flags: bool) -> None:
     for path in paths:
         if has_table_flags or (format or format_of(path) or "text") != "text":
             raise SettingError(f"{path} is a table, so name a --column. To read it line for line, pass --format text.")
-
-
-def _normalize_text(
-    stage: TextStage, paths: list[Path], output: Path, encoding: str | None, json: bool, threads: int, quiet: bool
-) -> None:
-    """The main job, which needs no Polars."""
-    to_screen = output == STANDARD_STREAM and sys.stdout.isatty()
-    from_keyboard = STANDARD_STREAM in paths and sys.stdin.isatty()
-    total = Summary(files=len(paths))
-    with (
-        progress_bar(total_size(paths), "bytes", wanted=not (quiet or to_screen or from_keyboard)) as advance,
-        open_output(output, inputs=paths) as stream,
-    ):
-        for size, result, summary in normalize_text_files(
-            stage, paths, encoding=encoding, as_json=json, threads=threads
-        ):
-            stream.write(result)
-            if not output.name.endswith(".gz"):
-                stream.flush()
-            advance(size)
-            total += summary
-    if not quiet and output != STANDARD_STREAM:
-        print(total, file=sys.stderr)

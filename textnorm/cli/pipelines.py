@@ -1,17 +1,18 @@
 """`textnorm fit` and `textnorm run`. Polars is imported only once one of them starts."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from textnorm.cli import options as flags
 from textnorm.cli.progress import progress_bar
-
-if TYPE_CHECKING:
-    from textnorm.io.tables import ReadOptions
-    from textnorm.pipeline.pipeline import Pipeline
+from textnorm.io.lines import STANDARD_STREAM
+from textnorm.io.paths import total_size
+from textnorm.pipeline.engine import Engine
+from textnorm.pipeline.files import FileJob, run_files
 
 PipelineFile = Annotated[Path, typer.Argument(metavar="PIPELINE", help="A TOML file, or a folder from 'textnorm fit'.")]
 Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, globs or folders.")]
@@ -34,11 +35,12 @@ def fit(
     quiet: flags.Quiet = False,
 ) -> None:
     """Fit a pipeline on data, and save it."""
-    from textnorm.pipeline.files import fit_files
+    from textnorm.io.tables import ReadOptions
+    from textnorm.pipeline.fitting import fit_files
     from textnorm.pipeline.pipeline import Pipeline
 
     pipeline = Pipeline.load(path, allow_code=allow_code)
-    reading = pipeline._reading(format, encoding, separator, sheet)
+    reading = ReadOptions(format, encoding, separator, sheet)
     rows = 0
     with progress_bar(None, "rows", wanted=not quiet) as advance:
 
@@ -47,8 +49,8 @@ def fit(
             rows += count
             advance(count)
 
-        fitted = fit_files(pipeline, inputs, reading, engine, address, on_rows, keep=update)
-    fitted.save(output)
+        fitted = fit_files(pipeline.steps, inputs, reading, Engine(engine, address), on_rows, keep=update)
+    Pipeline(fitted).save(output)
     if not quiet:
         print(f"{f'{rows:,} rows read' if rows else 'no step needs fitting'}; saved to {output}", file=sys.stderr)
 
@@ -69,38 +71,24 @@ def run(
     quiet: flags.Quiet = False,
 ) -> None:
     """Run a pipeline over files."""
+    from textnorm.io.tables import ReadOptions
     from textnorm.pipeline.pipeline import Pipeline
+    from textnorm.pipeline.table_job import TableJob
 
-    pipeline = Pipeline.load(path, allow_code=allow_code)
-    reading = pipeline._reading(format, encoding, separator, sheet)
-    run_with_progress(pipeline, inputs, output, reading, on_error, engine, address, threads, quiet)
+    steps = Pipeline.load(path, allow_code=allow_code).steps
+    job = TableJob(steps, ReadOptions(format, encoding, separator, sheet), on_error)
+    run_job(job, inputs, output, Engine(engine, address, threads), quiet)
 
 
-def run_with_progress(
-    pipeline: "Pipeline",
-    inputs: list[str],
-    output: str,
-    reading: "ReadOptions",
-    on_error: str,
-    engine: str,
-    address: str | None,
-    threads: int | None,
-    quiet: bool,
+def run_job(
+    job: FileJob, inputs: list[str], output: str, engine: Engine, quiet: bool, texts: Sequence[Path] = ()
 ) -> None:
-    from textnorm.pipeline.files import run_files
-
-    with progress_bar(None, "rows", wanted=not quiet and not (output == "-" and sys.stdout.isatty())) as advance:
-        summary = run_files(
-            pipeline,
-            inputs,
-            output,
-            reading,
-            on_error=on_error,
-            engine=engine,
-            address=address,
-            threads=threads,
-            on_rows=advance,
-        )
+    """Shows progress and a summary. `texts` lists the inputs if they are read as text, whose progress is in bytes."""
+    to_stdout = Path(output) == STANDARD_STREAM
+    is_interactive = (to_stdout and sys.stdout.isatty()) or (STANDARD_STREAM in texts and sys.stdin.isatty())
+    total, unit = (total_size(texts), "bytes") if texts and not engine.is_ray else (None, "rows")
+    with progress_bar(total, unit, wanted=not (quiet or is_interactive)) as advance:
+        summary = run_files(job, inputs, output, engine, advance)
     # Rejected rows are reported even to those who asked for quiet.
-    if not quiet or summary.rejected:
+    if summary.rejected or not (quiet or (texts and to_stdout)):
         print(summary, file=sys.stderr)

@@ -8,9 +8,9 @@ import typer
 
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import visible
+from textnorm.io.json_output import json_text
 from textnorm.io.lines import read_lines
 from textnorm.io.paths import expand
-from textnorm.io.text_files import json_text
 from textnorm.tasks.checking import faults
 
 _FAULTS_FOUND = 3

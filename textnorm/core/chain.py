@@ -3,16 +3,28 @@
 import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import compress
 from operator import ne
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from textnorm.core.edits import Analysis, Candidates
-from textnorm.core.stage import TextStage, checked_batch, checked_text
+from textnorm.core.stage import TextStage, TextStream, checked_batch, checked_text
 from textnorm.core.summary import Summary
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _MOST_ROUNDS = 16
 _Texts = TypeVar("_Texts")
+
+
+@dataclass(frozen=True)
+class _Column:
+    """A column on its way through a chain, which can tell by the count of edits whether it changed."""
+
+    series: "pl.Series" = field(compare=False)
+    edits: int
 
 
 class Chain(TextStage):
@@ -21,17 +33,23 @@ class Chain(TextStage):
     def __init__(self, stages: Sequence[TextStage], settings: Mapping[str, Any], *, again: bool = False) -> None:
         self._stages, self._settings, self._again = tuple(stages), dict(settings), again
         self.gpus = max(each.gpus for each in stages)
-        self._legacy_encoding = next(filter(None, (each._legacy_encoding for each in stages)), "")
+        self.legacy_encoding = next(filter(None, (each.legacy_encoding for each in stages)), "")
+        known = [each.number_words for each in stages if each.number_words is not None]
+        self.number_words = next(filter(None, known), {}) if known else None
 
     @property
     def settings(self) -> dict[str, Any]:
         return copy.deepcopy(self._settings)
 
-    @property
-    def _parts(self) -> Sequence[TextStage]:
-        return [part for stage in self._stages for part in stage._parts]
+    def fingerprint(self) -> str:
+        return "".join(stage.fingerprint() for stage in self._stages)
 
-    def _through(
+    def stream(self) -> TextStream:
+        streams = [stage.stream() for stage in self._stages]
+        chain = Chain([each.stage for each in streams], self._settings, again=self._again)
+        return TextStream(chain, ordered=any(each.ordered for each in streams))
+
+    def run_stages(
         self,
         items: Iterable[_Texts],
         apply: Callable[[TextStage, list[_Texts]], list[_Texts]],
@@ -43,14 +61,14 @@ class Chain(TextStage):
             before = current.copy()
             for stage in self._stages:
                 if isinstance(stage, Chain):
-                    current = stage._through(current, apply, settled)
+                    current = stage.run_stages(current, apply, settled)
                     continue
-                known = settled.setdefault(stage._idempotent_as or stage, [None] * len(current))
+                known = settled.setdefault(stage.idempotent_key or stage, [None] * len(current))
                 pending = list(compress(range(len(current)), map(ne, current, known)))
                 given = [current[index] for index in pending]
                 for index, item, result in zip(pending, given, apply(stage, given) if given else (), strict=True):
                     current[index] = result
-                    known[index] = result if stage._idempotent_as or result == item else None
+                    known[index] = result if stage.idempotent_key or result == item else None
             if current == before:
                 break
         return current
@@ -59,18 +77,18 @@ class Chain(TextStage):
         return self.batch([text])[0]
 
     def analyze(self, text: str) -> Analysis:
-        return self._analyze_all([text])[0]
+        return self.analyze_batch([text])[0]
 
-    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
+    def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:
         def apply(stage: TextStage, analyses: list[Analysis]) -> list[Analysis]:
-            pairs = zip(analyses, stage._analyze_all([each.text for each in analyses]), strict=True)
+            pairs = zip(analyses, stage.analyze_batch([each.text for each in analyses]), strict=True)
             return [done.then(later) if later.edits else done for done, later in pairs]
 
-        return self._through((Analysis(text, text) for text in texts), apply)
+        return self.run_stages((Analysis(text, text) for text in texts), apply)
 
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         listed = map(checked_text, checked_batch(texts, threads))
-        return self._through(listed, lambda stage, texts: stage.batch(texts, threads=threads))
+        return self.run_stages(listed, lambda stage, texts: stage.batch(texts, threads=threads))
 
     def candidates(self, text: str) -> list[Candidates]:
         """The first stage's, wherever the later ones left its reading alone."""
@@ -80,15 +98,25 @@ class Chain(TextStage):
         edits = self.analyze(text).edits
         return [first.get((edit.start, edit.end, edit.replacement)) or Candidates.of(edit) for edit in edits]
 
-    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         summaries = []
 
         def apply(stage: TextStage, blocks: list[bytes]) -> list[bytes]:
-            result, summary = stage._normalize_lines(blocks[0])
+            result, summary = stage.normalize_lines(blocks[0])
             summaries.append(summary)
             return [result]
 
-        (result,) = self._through([lines], apply)
+        (result,) = self.run_stages([lines], apply)
         changed = [each.changed for each in summaries if each.changed]
         count = sum(changed) if len(changed) < 2 else sum(map(ne, lines.splitlines(), result.splitlines()))
         return result, Summary(changed=count, edits=sum((each.edits for each in summaries), Counter()))
+
+    def normalize_column(self, texts: "pl.Series") -> "tuple[pl.Series, Counter[str]]":
+        by_class: Counter[str] = Counter()
+
+        def apply(stage: TextStage, given: list[_Column]) -> list[_Column]:
+            series, counts = stage.normalize_column(given[0].series)
+            by_class.update(counts)
+            return [_Column(series, given[0].edits + counts.total())]
+
+        return self.run_stages([_Column(texts, 0)], apply)[0].series, by_class

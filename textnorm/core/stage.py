@@ -1,10 +1,15 @@
-"""The contract that every stage keeps."""
+"""The stage protocol. Callers use only these classes, and never ask for a stage's concrete type."""
 
 import copy
+import hashlib
+import inspect
+import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from operator import ne
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from textnorm.core.edits import Analysis, Candidates
@@ -14,6 +19,8 @@ from textnorm.core.timing import TimedWord, retimed
 
 if TYPE_CHECKING:
     import polars as pl
+
+LINE = re.compile(r"[^\r\n]+")
 
 
 class Stage(ABC):
@@ -26,6 +33,10 @@ class Stage(ABC):
     def settings(self) -> dict[str, Any]:
         """Plain values that fit in TOML. Given to whatever built the stage, they build its like."""
 
+    def fingerprint(self) -> str:
+        """Returns a hash of the code behind the stage. When it changes, a resumed run does its files again."""
+        return source_hash(type(self))
+
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self.settings.items())
         return f"{type(self).__name__}({settings})"
@@ -37,7 +48,10 @@ class TextStage(Stage):
     A subclass gives `analyze` and `settings`; the rest follows from them, and may be made faster.
     """
 
-    _legacy_encoding = ""  # what a file for this stage is likely to be in, if not in UTF-8
+    legacy_encoding: str = ""  # the encoding to suggest when a file is not UTF-8
+    # Set if running the stage twice gives the same text as once. A chain skips a repeat of the same key.
+    idempotent_key: object = None
+    number_words: Mapping[str, str] | None = None  # what its words for numbers stand for, if it knows
 
     @abstractmethod
     def analyze(self, text: str) -> Analysis:
@@ -49,7 +63,7 @@ class TextStage(Stage):
 
     def batch(self, texts: Iterable[str], *, threads: int = 1) -> list[str]:
         """Each text normalized, in order. The result does not depend on `threads`."""
-        return self._normalize_all(checked_batch(texts, threads))[0]
+        return self.normalize_batch(checked_batch(texts, threads))[0]
 
     def candidates(self, text: str) -> list[Candidates]:
         """For each edit, the weighted readings that the stage allows for its span."""
@@ -59,45 +73,76 @@ class TextStage(Stage):
         """Normalizes `(word, start, end)` items as one text, and carries their times across the edits."""
         return retimed(self.analyze, words, separator)
 
-    @property
-    def _idempotent_as(self) -> object:
-        """If it is sure to leave its own output alone: a key, which the stages that do the same work share."""
-        return None
+    def stream(self) -> "TextStream":
+        """Returns a new stream for one document. Override it if a line can depend on earlier lines."""
+        return TextStream(self)
 
-    @property
-    def _parts(self) -> Sequence["TextStage"]:
-        """The stages that do its work, in order."""
-        return (self,)
-
-    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
-        """For a stage that is faster on many texts at once."""
+    def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:
         return [self.analyze(text) for text in texts]
 
-    def _records(self, lines: Sequence[str]) -> list[tuple[Analysis, dict[str, Any]]]:
-        """Each line's analysis, with any further keys for JSON."""
-        return [(analysis, {}) for analysis in self._analyze_all(lines)]
+    def records(self, texts: Sequence[str]) -> list[dict[str, Any]]:
+        """Returns what `--json` writes for each text: its analysis, and any keys that the stage adds."""
+        return [analysis.to_dict() for analysis in self.analyze_batch(texts)]
 
-    def _for_one_text(self) -> "TextStage | None":
-        """If a line can bear on later ones: a copy that takes the lines of one file, in order."""
-        return None
-
-    def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
-        """The normalized texts, and their edits by class."""
-        analyses = self._analyze_all(texts)
+    def normalize_batch(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
+        """Returns the normalized texts, and the count of their edits by class."""
+        analyses = self.analyze_batch(texts)
         return [each.text for each in analyses], Counter(edit.kind for each in analyses for edit in each.edits)
 
-    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
-        """Whole lines of UTF-8 in and out, each with the ending that it had, and a count of what changed."""
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        """Takes whole lines of UTF-8. Returns them normalized, with their endings, and counts of what changed."""
         split = lines.splitlines(keepends=True)
         bodies = [line.rstrip(b"\r\n") for line in split]
         sources = [body.decode() for body in bodies]
-        texts, edits = self._normalize_all(sources)
+        texts, edits = self.normalize_batch(sources)
         results = (text.encode() + line[len(body) :] for line, body, text in zip(split, bodies, texts, strict=True))
         return b"".join(results), Summary(changed=sum(map(ne, sources, texts)), edits=edits)
+
+    def normalize_column(self, texts: "pl.Series") -> "tuple[pl.Series, Counter[str]]":
+        """Takes a String series. Returns it normalized, with its nulls, and the count of its edits by class."""
+        from textnorm.core.columns import with_nulls
+
+        results, edits = self.normalize_batch(texts.drop_nulls().to_list())
+        return with_nulls(results, texts, texts.dtype), edits
+
+    def edits_column(self, texts: "pl.Series") -> "pl.Series":
+        """Takes a String series. Returns each row's edits as a list of structs, or null for a null."""
+        from textnorm.core.columns import EDITS, with_nulls
+
+        analyses = self.analyze_batch(texts.drop_nulls().to_list())
+        return with_nulls([analysis.to_dict()["edits"] for analysis in analyses], texts, EDITS)
+
+
+class TextStream:
+    """One document on its way through a stage.
+
+    If it is `ordered`, `stage` is a copy that remembers earlier lines, and so needs them in order on one thread.
+    """
+
+    def __init__(self, stage: TextStage, *, ordered: bool = False) -> None:
+        self.stage, self.ordered = stage, ordered
+        self._held: list[str] = []
+
+    def feed(self, text: str) -> str:
+        """Takes the next piece of the document. Returns the lines that it completes, normalized."""
+        end = max(map(checked_text(text).rfind, "\r\n")) + 1
+        self._held.append(text[:end])
+        lines = self.flush() if end else ""
+        self._held.append(text[end:])
+        return lines
+
+    def flush(self) -> str:
+        """Returns the rest of the document, normalized."""
+        text, self._held = "".join(self._held), []
+        return LINE.sub(lambda line: self.stage(line[0]), text)
 
 
 class FrameStage(Stage):
     """Works on columns of any type. Its result for a row must not depend on where batches are cut."""
+
+    # Set if it reads numbers, so that columns of text are parsed first: "." or ",", or "" to detect the mark.
+    decimal_mark: str | None = None
+    needs_all_rows: bool = False  # whether it must get all the rows of a file as one batch
 
     @property
     def key_columns(self) -> tuple[str, ...]:
@@ -112,27 +157,22 @@ class FrameStage(Stage):
         """Here `columns` maps each written column to the one to restore."""
         raise SettingError(f"{type(self).__name__} cannot be undone.")
 
-    @property
-    def _decimal_mark(self) -> str | None:
-        """For a stage that reads numbers: their mark if they are text, or "" to find it out."""
-        return None
-
-    @property
-    def _needs_all_rows(self) -> bool:
-        return False
-
-    def _beside(self, target: str) -> tuple[str, ...]:
-        """The other columns that it writes with this one."""
+    def extra_columns(self, target: str) -> tuple[str, ...]:
+        """Returns the names of the other columns that it writes beside `target`."""
         return ()
 
-    def _in_order(self, columns: Mapping[str, str]) -> "Callable[[pl.DataFrame], pl.DataFrame] | None":
-        """If a row depends on earlier ones: a new function for one run of batches. An error leaves it as it was."""
+    def stream(self, columns: Mapping[str, str]) -> "Callable[[pl.DataFrame], pl.DataFrame] | None":
+        """Returns a function to call on each batch in order, or None if rows are independent.
+
+        The function remembers earlier batches. If a call fails, its state does not change.
+        """
         return None
 
 
 class FittedStage(FrameStage):
     """Needs statistics of the data. They are gathered from batches, anywhere, and merged in any order."""
 
+    fit_columns: tuple[str, ...] = ()  # other columns that it reads only in fitting
     _statistics: "pl.DataFrame | None" = None
 
     @property
@@ -154,13 +194,8 @@ class FittedStage(FrameStage):
         object.__setattr__(fitted, "_statistics", statistics.clone())
         return fitted
 
-    @property
-    def _fit_columns(self) -> tuple[str, ...]:
-        """Columns that it reads only in fitting."""
-        return ()
-
-    def _merged(self, parts: Iterable["pl.DataFrame"]) -> list["pl.DataFrame"]:
-        """One table, or none. Parts of like size are merged first, which keeps both the work and the error small."""
+    def merge_all(self, parts: Iterable["pl.DataFrame"]) -> list["pl.DataFrame"]:
+        """Returns a list of one table, or of none. Parts of like size merge first, which keeps the error small."""
         stack: list[pl.DataFrame] = []
         for count, part in enumerate(parts, 1):
             stack.append(part)
@@ -170,12 +205,19 @@ class FittedStage(FrameStage):
             stack[-2:] = [self.merge(*stack[-2:])]
         return stack
 
-    def _fitted_on(self, parts: Iterable["pl.DataFrame"], *, keep: bool = False) -> Self:
-        """With `keep`, what it was fitted on before still counts."""
+    def fit_summaries(self, parts: Iterable["pl.DataFrame"], *, keep: bool = False) -> Self:
+        """Returns a copy fitted on results of `summarize`. With `keep`, its earlier statistics still count."""
         earlier = [self._statistics] if keep and self._statistics is not None else []
-        for statistics in self._merged([*earlier, *self._merged(parts)]):
+        for statistics in self.merge_all([*earlier, *self.merge_all(parts)]):
             return self.with_statistics(statistics)
         raise InputError(f"there are no rows to fit {type(self).__name__} on. Check the input.")
+
+
+def source_hash(code: Any) -> str:
+    """Returns a hash of the file that defines a class or a function, or "" if there is none."""
+    with suppress(TypeError, OSError):
+        return hashlib.sha256(Path(inspect.getfile(code)).read_bytes()).hexdigest()
+    return ""
 
 
 def checked_text(text: object) -> str:

@@ -11,6 +11,7 @@ import polars as pl
 
 from textnorm import catalog
 from textnorm.core.errors import SettingError
+from textnorm.core.linking import LinkingStage
 from textnorm.core.stage import TextStage
 from textnorm.evaluation.bootstrap import interval, p_value, resampled
 from textnorm.evaluation.matching import Matching
@@ -18,10 +19,8 @@ from textnorm.evaluation.readers import read_corpus
 from textnorm.evaluation.result import Evaluation
 from textnorm.evaluation.scoring import Counts, Gold, Judged, percentage
 from textnorm.evaluation.systems import Outputs, System, lookup_of, outputs_of
-from textnorm.fst.stage import tables_of
 from textnorm.fst.table import load_table
 from textnorm.pipeline.pipeline import Pipeline
-from textnorm.terms import Terms
 
 _PathLike = str | os.PathLike[str]
 _MOST_CLASSES = 200
@@ -62,7 +61,7 @@ def evaluate(
     names = (ignore if isinstance(ignore, str) else ",".join(ignore)).replace(",", " ").split()
     matching = Matching(tuple(names), dict(same_words or {}), normalize_with)
     reading: dict[str, Any] = {"columns": columns, "reverse": reverse, "preprocess": preprocess, "encoding": encoding}
-    reading["of_mentions"] = isinstance(system, Terms) and not system._in_text
+    reading["of_mentions"] = isinstance(system, LinkingStage) and system.takes_mentions
     read = read_corpus(Path(corpus), format=format, target=None if target is None else Path(target), **reading)
     training = None if train is None else read_corpus(Path(train), format=read.format, for_training=True, **reading)
     if bleu and read.level == "phrases":
@@ -93,11 +92,12 @@ def evaluate(
 
 
 def _number_words(system: System, lang: str | None) -> Mapping[str, str]:
-    for stage in [step.stage for step in system.steps] if isinstance(system, Pipeline) else [system]:
-        for table in tables_of(stage):
-            if table.number_words:
-                return table.number_words
-    if lang and not tables_of(system):
+    if isinstance(system, TextStage) and system.number_words is not None:
+        return system.number_words
+    for step in system.steps if isinstance(system, Pipeline) else ():
+        if isinstance(step.stage, TextStage) and step.stage.number_words:
+            return step.stage.number_words
+    if lang:
         with suppress(SettingError):  # a language with no grammar has no number words
             return load_table(catalog.find(lang, catalog.DEFAULT_TASK)).number_words
     return {}

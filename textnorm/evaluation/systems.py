@@ -13,13 +13,14 @@ import polars as pl
 from textnorm.core.chain import Chain
 from textnorm.core.edits import Analysis
 from textnorm.core.errors import InputError, SettingError
+from textnorm.core.linking import LinkingStage
 from textnorm.core.stage import TextStage
 from textnorm.evaluation.corpus import Corpus
 from textnorm.evaluation.readers import google_reading
 from textnorm.io.lines import read_lines
 from textnorm.io.paths import format_of
 from textnorm.pipeline.pipeline import Pipeline
-from textnorm.terms import Terms
+from textnorm.pipeline.step import input_columns
 
 Answer: TypeAlias = str | Sequence[str]  # one output, or several with the best first
 System: TypeAlias = TextStage | Pipeline | Callable[[str], Answer] | str | os.PathLike[str] | Sequence[Answer]
@@ -38,13 +39,13 @@ def outputs_of(system: System, corpus: Corpus) -> Outputs:
     sources = [item.source for item in corpus.items]
     if isinstance(system, Pipeline):
         return _of_pipeline(system, corpus, sources)
-    if isinstance(system, Terms) and not system._in_text:
+    if isinstance(system, LinkingStage) and system.takes_mentions:
         return _of_terms(system, corpus)
     if isinstance(system, TextStage):
         named = (str(system.settings[key]) for key in ("lang", "task", "model") if key in system.settings)
         name = " ".join(Path(each).name for each in named) or "system"
         return (
-            _by_sentence(name, system._analyze_all, corpus)
+            _by_sentence(name, system.analyze_batch, corpus)
             if corpus.level == "tokens"
             else Outputs(name, system.batch(sources))
         )
@@ -55,10 +56,10 @@ def outputs_of(system: System, corpus: Corpus) -> Outputs:
     return _from_answers("predictions", list(system), corpus)
 
 
-def _of_terms(terms: Terms, corpus: Corpus) -> Outputs:
+def _of_terms(terms: LinkingStage, corpus: Corpus) -> Outputs:
     """The answers are ids, or if the vocabulary has none of them as an id, preferred names."""
     answers = {each for item in corpus.items for each in item.references}
-    by_id = not answers.isdisjoint(terms._index.linker.vocabulary.ids)
+    by_id = not answers.isdisjoint(terms.ids)
     found = terms.link((item.source for item in corpus.items), context=(item.context for item in corpus.items))
     return _from_answers("terms", [[match.id if by_id else match.name for match in own] for own in found], corpus)
 
@@ -77,16 +78,14 @@ def lookup_of(train: Corpus) -> Callable[[str], str]:
 
 
 def _of_pipeline(pipeline: Pipeline, corpus: Corpus, sources: list[str]) -> Outputs:
-    if len(pipeline._inputs()) != 1:
-        raise SettingError(
-            f"the pipeline reads {', '.join(pipeline._inputs())}, and a corpus gives one text. Use one column."
-        )
     steps = pipeline.steps
+    if len(inputs := input_columns(steps)) != 1:
+        raise SettingError(f"the pipeline reads {', '.join(inputs)}, and a corpus gives one text. Use one column.")
     stages = [step.stage for step in steps if isinstance(step.stage, TextStage)]
     is_chain = all(later.columns == earlier.into for earlier, later in pairwise(steps))
     if corpus.level == "tokens" and is_chain and len(stages) == len(steps):
-        return _by_sentence("pipeline", Chain(stages, {})._analyze_all, corpus)
-    result = pipeline.transform(pl.DataFrame({pipeline._inputs()[0]: sources}))[steps[-1].into[0]]
+        return _by_sentence("pipeline", Chain(stages, {}).analyze_batch, corpus)
+    result = pipeline.transform(pl.DataFrame({inputs[0]: sources}))[steps[-1].into[0]]
     return _from_answers("pipeline", result.to_list(), corpus)
 
 

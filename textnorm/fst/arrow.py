@@ -1,36 +1,37 @@
-"""A grammar stage on a Polars String series, through the Arrow buffers that both sides share."""
+"""The decoder on a Polars String series, through the Arrow buffers that both sides share."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import nanoarrow as na
 import polars as pl
 
+from textnorm.core.columns import EDITS, lists
 from textnorm.fst._arrow import Edits, Memory, StringViews
-from textnorm.fst.stage import GrammarStage
+from textnorm.fst._decoder import Decoder
 
 _OFFSET_BYTES = 8
 
 
-def normalize_series(stage: GrammarStage, series: pl.Series) -> tuple[pl.Series, Counter[str]]:
-    """The normalized series, and its edits by class."""
+def normalize_series(decoder: Decoder, series: pl.Series) -> tuple[pl.Series, list[Sequence[int]]]:
+    """Returns the normalized series and, for each of its chunks, the count of edits by rule."""
     chunks = [series.clear()]
-    by_class: Counter[str] = Counter()
+    counts: list[Sequence[int]] = []
     for views in _chunks(series):
-        validity, starts, data, by_rule = views.rewrite(stage._decoder, None)
+        validity, starts, data, by_rule = views.rewrite(decoder, None)
         chunks.append(_strings(starts, data, validity).alias(series.name))
-        by_class += stage._by_class(by_rule)
+        counts.append(by_rule)
     changed = pl.concat(chunks)
-    return changed.zip_with(changed.is_not_null(), series), by_class
+    return changed.zip_with(changed.is_not_null(), series), counts
 
 
-def edits_of_series(stage: GrammarStage, series: pl.Series) -> Iterator[pl.Series]:
-    """For each chunk of the series, each row's edits as a list of structs. A null has none."""
-    kinds, rules = map(pl.Series, zip(*stage._names, strict=True))
+def edits_of_series(decoder: Decoder, names: Sequence[tuple[str, str]], series: pl.Series) -> pl.Series:
+    """Returns each row's edits as a list of structs. `names` has each rule's class and name."""
+    kinds, rules = map(pl.Series, zip(*names, strict=True))
+    chunks = [pl.Series(dtype=EDITS)]
     for views in _chunks(series):
         edits = Edits()
-        views.rewrite(stage._decoder, edits)
+        views.rewrite(decoder, edits)
         numbers = _integers(edits.rule)
         fields = pl.DataFrame(
             {name: _integers(getattr(edits, name)) for name in ("start", "end", "output_start", "output_end")}
@@ -41,17 +42,8 @@ def edits_of_series(stage: GrammarStage, series: pl.Series) -> Iterator[pl.Serie
                 "rule": rules.gather(numbers),
             }
         )
-        yield lists(fields.to_struct(), _integers(edits.row_counts))
-
-
-def lists(items: pl.Series, lengths: pl.Series) -> pl.Series:
-    """Cuts a series into lists of the given lengths. A null length gives a null."""
-    length = pl.col("length")
-    frame = pl.DataFrame({"length": lengths})
-    rows = frame.select(pl.int_range(pl.len()).repeat_by(length).explode(empty_as_null=False, keep_nulls=False))
-    filled = pl.DataFrame({"row": rows.to_series(), "item": items}).group_by("row", maintain_order=True).agg("item")
-    places = frame.select(pl.when(length > 0).then((length > 0).cum_sum()).when(length == 0).then(0))
-    return items.clear().implode().append(filled["item"]).gather(places.to_series())
+        chunks.append(lists(fields.to_struct(), _integers(edits.row_counts)).alias(""))
+    return pl.select(pl.when(series.is_not_null()).then(pl.concat(chunks))).to_series().alias(series.name)
 
 
 def _chunks(series: pl.Series) -> Iterator[StringViews]:

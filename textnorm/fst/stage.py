@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import compress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from textnorm.core.edits import Analysis, Candidates, Reading
 from textnorm.core.errors import unknown
@@ -14,6 +14,9 @@ from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
 from textnorm.fst.lexicon import compile_lexicon
 from textnorm.fst.table import CompiledGrammar, RuleInfo, damaged
+
+if TYPE_CHECKING:
+    import polars as pl
 
 _TEXTS_PER_CALL = 2048
 
@@ -31,7 +34,7 @@ class GrammarStage(TextStage):
     ) -> None:
         self._table = table
         self._origin = dict(origin)
-        self._legacy_encoding = table.legacy_encoding
+        self.legacy_encoding, self.number_words = table.legacy_encoding, table.number_words
         self._choices: dict[str, Any] = {
             "classes": None if classes is None else list(classes),
             "skip": list(skip),
@@ -48,6 +51,9 @@ class GrammarStage(TextStage):
         if self._choices["classes"] == []:
             given["classes"] = []
         return self._origin | given
+
+    def fingerprint(self) -> str:
+        return super().fingerprint() + self._table.source_hash
 
     def __call__(self, text: str) -> str:
         return self._rewrite_all([text])[0]
@@ -78,9 +84,20 @@ class GrammarStage(TextStage):
         with ThreadPoolExecutor(threads) as pool:
             return [text for chunk in pool.map(self._rewrite_all, chunks) for text in chunk]
 
-    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         result, changed, by_rule = self._decoder.rewrite_utf8(lines)
         return result, Summary(changed=changed, edits=self._by_class(by_rule))
+
+    def normalize_column(self, texts: "pl.Series") -> "tuple[pl.Series, Counter[str]]":
+        from textnorm.fst.arrow import normalize_series
+
+        series, counts = normalize_series(self._decoder, texts)
+        return series, sum(map(self._by_class, counts), Counter())
+
+    def edits_column(self, texts: "pl.Series") -> "pl.Series":
+        from textnorm.fst.arrow import edits_of_series
+
+        return edits_of_series(self._decoder, self._names, texts)
 
     def _by_class(self, by_rule: Sequence[int]) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -96,12 +113,6 @@ class GrammarStage(TextStage):
 
     def __reduce__(self) -> tuple[Callable[..., "GrammarStage"], tuple[Any, ...]]:
         return partial(GrammarStage, **self._choices), (self._table, self._origin)
-
-
-def tables_of(stage: object) -> list[CompiledGrammar]:
-    """The compiled grammars that a stage runs."""
-    parts = stage._parts if isinstance(stage, TextStage) else ()
-    return [part._table for part in parts if isinstance(part, GrammarStage)]
 
 
 def _modes(

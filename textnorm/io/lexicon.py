@@ -3,16 +3,15 @@
 from pathlib import Path
 
 from textnorm.core.errors import InputError
-from textnorm.io.lines import read_blocks, split_lines
+from textnorm.io.lines import read_lines
 
 _LAYOUT = "Write the form, one tab, and its replacement"
 
 
 def read_lexicon(path: Path) -> dict[str, str]:
-    blocks = read_blocks(path, hint="Save the lexicon as UTF-8.")
     rows = [
         (number, cells)
-        for number, line in enumerate(split_lines(block.checked() for block in blocks), 1)
+        for number, line in enumerate(read_lines(path, hint="Save the lexicon as UTF-8."), 1)
         if not line.startswith("# ") and line.strip() != "#" and (cells := _cells(line))
     ]
     _check_separator(path, rows)

@@ -27,6 +27,7 @@ class Block(NamedTuple):
     data: bytes
     name: str
     first_line: int
+    line_count: int
     hint: str
     needs_bom: bool = False  # whether the file had a byte order mark, or was not in UTF-8
 
@@ -38,6 +39,11 @@ class Block(NamedTuple):
                 line = self.first_line + count_line_ends(self.data[: error.start])
                 raise encodings.undecodable(self.name, line, error, self.hint) from None
         return self.data
+
+    def lines(self) -> list[str]:
+        """Returns the lines without their endings. An LF that completes the last block's CR starts none."""
+        lines = self.checked().splitlines()
+        return [line.decode() for line in lines[len(lines) - self.line_count :]]
 
 
 def display_name(path: Path) -> str:
@@ -94,18 +100,9 @@ def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
         raise OSError("its gzip data is cut short")
 
 
-def split_lines(blocks: Iterable[bytes]) -> Iterator[str]:
-    """The lines of successive blocks, without their endings."""
-    after_return = False
-    for block in blocks:
-        for line in block.removeprefix(b"\n" if after_return else b"").splitlines():
-            yield line.decode()
-        after_return = block.endswith(b"\r")
-
-
 def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterator[Block]:
     """Line endings are kept, and a byte order mark is dropped. `hint` is the advice for undecodable bytes."""
-    name = display_name(path)
+    name, encoding = display_name(path), encoding and encodings.checked_encoding(encoding)
     line = 1
     unfinished: list[bytes] = []
     after_return, unfinished_size = False, 0
@@ -113,15 +110,16 @@ def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterat
         chunks, needs_bom = _utf8_chunks(path, encoding)
         for chunk in chunks:
             # A read can end between CR and LF. That LF ends no second line.
-            line -= after_return and chunk.startswith(b"\n")
+            is_split = after_return and chunk.startswith(b"\n")
             after_return = chunk.endswith(b"\r")
             end = chunk.rfind(b"\n") + 1
             end = chunk.rfind(b"\r", end) + 1 or end
             if end:
                 data = b"".join([*unfinished, memoryview(chunk)[:end]])
                 unfinished, unfinished_size = [], 0
-                yield Block(data, name, line, hint, needs_bom)
-                line += count_line_ends(data)
+                count = count_line_ends(data) - is_split
+                yield Block(data, name, line - is_split, count, hint, needs_bom)
+                line += count
             if end < len(chunk):
                 unfinished.append(chunk[end:])
                 unfinished_size += len(chunk) - end
@@ -134,7 +132,7 @@ def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterat
     if unfinished:
         data = b"".join(unfinished)
         unfinished.clear()
-        yield Block(data, name, line, hint, needs_bom)
+        yield Block(data, name, line, 1, hint, needs_bom)
 
 
 def _utf8_chunks(path: Path, encoding: str | None) -> tuple[Iterator[bytes], bool]:
@@ -161,6 +159,7 @@ def _transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     yield decoder.decode(b"", final=True).encode()
 
 
-def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    blocks = read_blocks(path, encoding and encodings.checked_encoding(encoding), hint=encodings.legacy_hint("cp1252"))
-    return split_lines(block.checked() for block in blocks)
+def read_lines(
+    path: Path, encoding: str | None = None, *, hint: str = encodings.legacy_hint("cp1252")
+) -> Iterator[str]:
+    return chain.from_iterable(block.lines() for block in read_blocks(path, encoding, hint=hint))

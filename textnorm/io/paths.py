@@ -2,11 +2,11 @@
 
 import glob
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from textnorm.core.errors import InputError, SettingError
-from textnorm.io.lines import STANDARD_STREAM
+from textnorm.io.lines import STANDARD_STREAM, open_input
 
 REJECTS_SUFFIX = ".rejects.jsonl"
 FORMATS = {
@@ -34,10 +34,16 @@ def names_folder(output: str) -> bool:
     return output.endswith(("/", os.sep)) or (output != "-" and Path(output).is_dir())
 
 
-def is_folder(output: str, patterns: Sequence[str]) -> bool:
+def rejects_path(target: Path) -> Path:
+    return target.with_name(target.name + REJECTS_SUFFIX)
+
+
+def is_folder(output: str, patterns: Sequence[str], *, can_join: bool) -> bool:
     """Whether the output is a folder, with a file for each input."""
     if names_folder(output):
         return True
+    if can_join:  # texts are joined into one output, unless that mirrors a folder
+        return output != "-" and not Path(output).suffix and any(Path(pattern).is_dir() for pattern in patterns)
     if len(patterns) == 1 and not _is_glob(patterns[0]) and not Path(patterns[0]).is_dir():
         return False
     if Path(output) == STANDARD_STREAM or format_of(Path(output)):
@@ -63,6 +69,19 @@ def expand(patterns: Sequence[str], leave_out: Path | None = None) -> list[Path]
             raise InputError(f"no files found in {pattern}. Check the path; in a folder, names must end in {known}.")
         found += inside
     return found
+
+
+def total_size(paths: Iterable[Path]) -> int | None:
+    """The bytes to read, if known. An unreadable file is reported here, before any output."""
+    sizes = []
+    for path in paths:
+        if path != STANDARD_STREAM and not path.is_fifo():
+            with open_input(path):
+                pass
+        sizes.append(
+            path.stat().st_size if path != STANDARD_STREAM and path.is_file() and path.suffix != ".gz" else None
+        )
+    return None if None in sizes else sum(filter(None, sizes))
 
 
 def _data_files(folder: Path) -> list[Path]:

@@ -122,14 +122,11 @@ class ColumnStage(NumericStage):
     def __post_init__(self) -> None:
         self._set("by", as_names(self.by, "by"))
         require_choice("decimal", self.decimal or ".", (".", ","))
+        self._set("decimal_mark", self.decimal or "")
 
     @property
     def key_columns(self) -> tuple[str, ...]:
         return tuple(self.by)
-
-    @property
-    def _decimal_mark(self) -> str | None:
-        return self.decimal or ""
 
 
 class Fitting(NumericStage, FittedStage):
@@ -138,20 +135,20 @@ class Fitting(NumericStage, FittedStage):
     def fit(self, data: object, columns: str | Sequence[str] | None = None) -> Self:
         """A fitted copy, from one streaming pass."""
         frame = self._framed(data)
-        return self._fitted_on(self._summaries(frame, list(NumericStage._pairs(self, frame, columns))))
+        return self.fit_summaries(self._summaries(frame, list(super()._pairs(frame, columns))))
 
     def update(self, data: object) -> Self:
         """A copy that is fitted on the earlier data and on this."""
-        if self._statistics is None:
+        if self.statistics is None:
             return self.fit(data)
         frame = self._framed(data)
         if isinstance(data, np.ndarray):
             frame = frame.rename(dict(zip(self._array_pairs(frame), self._columns, strict=True)))
-        return self._fitted_on(self._summaries(frame, self._columns), keep=True)
+        return self.fit_summaries(self._summaries(frame, self._columns), keep=True)
 
     def _summaries(self, frame: pl.LazyFrame, columns: list[str]) -> Iterator[pl.DataFrame]:
         require_columns(
-            read := list(dict.fromkeys([*columns, *self.key_columns, *self._fit_columns])),
+            read := list(dict.fromkeys([*columns, *self.key_columns, *self.fit_columns])),
             frame.collect_schema().names(),
         )
         batches = frame.select(pl.selectors.by_name(read)).collect_batches()
@@ -159,9 +156,9 @@ class Fitting(NumericStage, FittedStage):
 
     @property
     def _fit(self) -> pl.DataFrame:
-        if self._statistics is None:
+        if (statistics := self.statistics) is None:
             raise SettingError(f"{type(self).__name__} is not fitted. Call fit, and use the stage that it returns.")
-        return self._statistics
+        return statistics
 
     @property
     def _columns(self) -> list[str]:

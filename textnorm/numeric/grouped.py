@@ -68,9 +68,9 @@ class Scaler(ColumnStage, Fitting):
         return self._combined(pl.concat([first, second]))
 
     def with_statistics(self, statistics: pl.DataFrame) -> Self:
-        fitted = super().with_statistics(self._combined(statistics))
+        fitted = super().with_statistics(statistics := self._combined(statistics))
         tables = {}
-        for (name,), part in fitted._fit.partition_by("column", as_dict=True).items():
+        for (name,), part in statistics.partition_by("column", as_dict=True).items():
             if (seen := part.filter(pl.col("count") > 0)).is_empty():
                 raise InputError(
                     f"the column {name!r} has no finite number to fit on. Leave it out, or check the input."
@@ -79,7 +79,7 @@ class Scaler(ColumnStage, Fitting):
                 self.merge(seen, self._combined(seen.with_columns(group=pl.lit(None, pl.String)))) if self.by else seen
             )
             tables[name] = self._parameters(rows).with_columns(group=rows["group"])
-        fitted._set("_tables", tables)
+        object.__setattr__(fitted, "_tables", tables)
         return fitted
 
     def _table(self, column: str) -> pl.DataFrame:

@@ -98,7 +98,7 @@ class InstanceNorm(NumericStage):
             return self.normalize(data)[0]  # type: ignore[return-value]
         return super().transform(data, columns)
 
-    def _beside(self, target: str) -> tuple[str, ...]:
+    def extra_columns(self, target: str) -> tuple[str, ...]:
         return statistics_of(target) if self.keep_statistics else ()
 
     def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
@@ -109,7 +109,7 @@ class InstanceNorm(NumericStage):
             both = named(source).map_batches(self._of_column, pl.Struct(fields), is_elementwise=True)
             results += [
                 both.struct[field].alias(name)
-                for field, name in zip(fields, (target, *self._beside(target)), strict=False)
+                for field, name in zip(fields, (target, *self.extra_columns(target)), strict=False)
             ]
         return frame.with_columns(results)
 

@@ -41,6 +41,7 @@ class OverTime(ColumnStage):
             require_choice(name, getattr(self, name), (False, True))
         if self.min_count is not None:
             require_number("min_count", self.min_count, 1, whole=True)
+        self._set("needs_all_rows", self.sort)
         self._running()
         if not isinstance(self.time, str) and (self.time is not None or self.sort or self._needs_dates or self._by_day):
             raise SettingError(f"this {type(self).__name__} needs to know the time. Name its column as 'time'.")
@@ -57,17 +58,13 @@ class OverTime(ColumnStage):
     def _least(self) -> int:
         return self.min_count or 1
 
-    @property
-    def _needs_all_rows(self) -> bool:
-        return self.sort
-
     @abstractmethod
     def _running(self) -> Running: ...
 
-    def _beside(self, target: str) -> tuple[str, ...]:
+    def extra_columns(self, target: str) -> tuple[str, ...]:
         return statistics_of(target) if self.keep_statistics else ()
 
-    def _in_order(self, columns: Mapping[str, str]) -> Callable[[pl.DataFrame], pl.DataFrame]:
+    def stream(self, columns: Mapping[str, str]) -> Callable[[pl.DataFrame], pl.DataFrame]:
         clock, states = times.Clock(), {source: self._running() for source in columns}
 
         def advance(batch: pl.DataFrame) -> pl.DataFrame:
@@ -84,7 +81,9 @@ class OverTime(ColumnStage):
                 found = np.empty((4, len(batch)))
                 found[:, order] = states[source].advance(series[order], ticks[order], numbers[source].to_numpy()[order])
                 own = self._results(found, numbers[source], float_type(batch[source].dtype))
-                results += [each.alias(name) for each, name in zip(own, (target, *self._beside(target)), strict=False)]
+                results += [
+                    each.alias(name) for each, name in zip(own, (target, *self.extra_columns(target)), strict=False)
+                ]
             return batch.with_columns(results)
 
         return advance
@@ -98,11 +97,11 @@ class OverTime(ColumnStage):
         return pl.select(result=result, center=enough.then(mean), scale=enough.then(scale)).get_columns()
 
     def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
-        schema = self._in_order(columns)(frame.collect_schema().to_frame()).schema
+        schema = self.stream(columns)(frame.collect_schema().to_frame()).schema
 
         def source(wanted: list[str] | None, predicate: pl.Expr | None, *limits: object) -> Iterator[pl.DataFrame]:
             """Polars hands a filter down to its source, which has to apply it after the statistics are taken."""
-            advance, remaining = self._in_order(columns), limits[0] if isinstance(limits[0], int) else None
+            advance, remaining = self.stream(columns), limits[0] if isinstance(limits[0], int) else None
             for batch in [frame.collect()] if self.sort else frame.collect_batches():
                 result = advance(batch if remaining is None or self.sort else batch.head(remaining))[:remaining]
                 remaining = remaining and remaining - len(result)

@@ -75,16 +75,13 @@ class Whiten(Fitting):
     _takes_vectors: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
+        self._set("fit_columns", (self.weights,) if self.weights else ())
         require_choice("method", self.method, ("zca", "pca", "phi-s"))
         require_number("floor", self.floor, 1e-15, 1)
         if self.components is not None:
             require_number("components", self.components, 1, whole=True)
             if self.method != "pca":
                 raise SettingError("only PCA sorts its dimensions. Set method = \"pca\", or leave out 'components'.")
-
-    @property
-    def _fit_columns(self) -> tuple[str, ...]:
-        return (self.weights,) if self.weights else ()
 
     def summarize(self, batch: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
         weights = np.ones(len(batch))
@@ -109,7 +106,9 @@ class Whiten(Fitting):
 
     def with_statistics(self, statistics: pl.DataFrame) -> Self:
         fitted = super().with_statistics(statistics)
-        fitted._set("_maps", {name: self._map(name, each) for name, each in _from_table(statistics).items()})
+        object.__setattr__(
+            fitted, "_maps", {name: self._map(name, each) for name, each in _from_table(statistics).items()}
+        )
         return fitted
 
     def _map(self, name: str, moments: _Moments) -> tuple[Floats, Floats, Floats]:

@@ -8,10 +8,10 @@ import polars as pl
 
 from textnorm.api import load
 from textnorm.core.errors import InputError, SettingError
+from textnorm.core.linking import LinkingStage
 from textnorm.core.stage import TextStage
-from textnorm.pipeline.columns import edits_of_column, normalize_column, records_of_column, text_type
+from textnorm.pipeline.columns import normalize_column, on_texts, records_of_column, text_type
 from textnorm.tasks.genetics import Variant, variants
-from textnorm.terms import Terms
 from textnorm.terms.column import LINKS, links
 
 
@@ -29,12 +29,12 @@ class Namespace:
     def edits(self, lang: str | TextStage | None = None, **settings: Any) -> pl.Expr:
         """Each text's edits, as a list of structs with the fields of `Edit`."""
         stage = _stage(lang, settings)
-        return self._mapped(lambda column: edits_of_column(stage, column))
+        return self._mapped(partial(on_texts, stage.edits_column))
 
-    def link(self, terms: Terms | None = None, **settings: Any) -> pl.Expr:
+    def link(self, terms: LinkingStage | None = None, **settings: Any) -> pl.Expr:
         """Each mention's entry, as a struct of `id`, `name`, `score` and the list of `matches`."""
         stage = _stage(terms, settings if terms else {"task": "terms", **settings})
-        if not isinstance(stage, Terms):
+        if not isinstance(stage, LinkingStage):
             raise SettingError("link takes a vocabulary, or a model of the task terms, and no lexicon.")
         return self._expression.map_batches(partial(links, stage), LINKS, is_elementwise=True)
 

@@ -1,135 +1,77 @@
-"""A pipeline over many files, here or on Ray, resuming where an earlier run stopped."""
+"""The one runner for files. It pairs inputs with outputs, skips finished ones, and runs a job here or on Ray."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
-import polars as pl
-
-from textnorm.core.errors import SettingError, unknown
-from textnorm.core.stage import FittedStage
+from textnorm.core.errors import SettingError
 from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
-from textnorm.io.output import make_folder, remove_leftovers
-from textnorm.io.parallel import default_threads
-from textnorm.io.paths import expand, is_folder, mirrored
-from textnorm.io.tables import ReadOptions, open_table
+from textnorm.io.output import make_folder, open_output, remove_leftovers
+from textnorm.io.paths import expand, is_folder, mirrored, rejects_path
 from textnorm.pipeline import resume
-from textnorm.pipeline.batches import BatchRunner
-from textnorm.pipeline.one_file import summarize_file, transform_file
-from textnorm.pipeline.pipeline import Pipeline, Summarize
-from textnorm.pipeline.step import Step
+from textnorm.pipeline.engine import Engine
 
-_Map = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+Advance = Callable[[int], None]  # called with each amount of input that is done
+
+
+class FileJob(ABC):
+    """What to do to the content of files."""
+
+    joins_inputs = False  # whether several inputs can go into one output
+    rejects = False  # whether bad rows go to a file beside the output
+
+    @abstractmethod
+    def gpus(self) -> float:
+        """Returns the GPUs that each Ray worker asks for."""
+
+    @abstractmethod
+    def fingerprint(self) -> str | None:
+        """Returns a hash of all but the input that decides an output, or None if no file may be skipped."""
+
+    @abstractmethod
+    def write(self, sources: list[Path], target: Path, output: BinaryIO, threads: int, advance: Advance) -> Summary:
+        """Writes the result to `output`, which becomes `target`."""
 
 
 def run_files(
-    pipeline: Pipeline,
-    patterns: Sequence[str],
-    output: str,
-    reading: ReadOptions,
-    *,
-    on_error: str = "stop",
-    engine: str = "local",
-    address: str | None = None,
-    threads: int | None = None,
-    on_rows: Callable[[int], None] = lambda count: None,
+    job: FileJob, patterns: Sequence[str], output: str, engine: Engine, advance: Advance = lambda count: None
 ) -> Summary:
-    if on_error not in ("stop", "reject"):
-        raise unknown("--on-error", on_error, ("stop", "reject"))
-    if Path(output) == STANDARD_STREAM and (on_error == "reject" or engine == "ray"):
+    if Path(output) == STANDARD_STREAM and (job.rejects or engine.is_ray):
         raise SettingError("rejected rows and Ray need an output file or folder. Name one with -o.")
-    into_folder = is_folder(output, patterns)
+    into_folder = is_folder(output, patterns, can_join=job.joins_inputs and not engine.is_ray)
     sources = expand(patterns, leave_out=Path(output) if into_folder else None)
-    pairs = mirrored(sources, patterns, Path(output)) if into_folder else [(sources[0], Path(output))]
-    fingerprint = (
-        resume.fingerprint(pipeline.steps, reading, on_error) if into_folder and not pipeline._is_ordered else None
-    )
-    earlier = {source: resume.finished(source, target, fingerprint) for source, target in pairs}
-    total = sum(filter(None, earlier.values()), Summary())
-    pending = [(source, target) for source, target in pairs if earlier[source] is None]
+    total, fingerprint, pending = Summary(), None, [(sources, Path(output))]
+    if into_folder:
+        pairs, fingerprint = mirrored(sources, patterns, Path(output)), job.fingerprint()
+        earlier = {source: resume.finished(source, target, fingerprint) for source, target in pairs}
+        total = sum(filter(None, earlier.values()), total)
+        pending = [([source], target) for source, target in pairs if earlier[source] is None]
+    if engine.is_ray:
+        if STANDARD_STREAM in sources:
+            raise SettingError("Ray's workers cannot read standard input. Name the files.")
+        pending = [([source.absolute()], target.absolute()) for (source,), target in pending]
 
-    options: dict[str, Any] = {"rejects": on_error == "reject"}
-    if engine == "ray":
-        pending = [(source.absolute(), target.absolute()) for source, target in pending]
-    else:
-        options |= {
-            "threads": threads or default_threads(),
-            "on_rows": on_rows,
-            "runner": BatchRunner(pipeline.steps, pipeline._numbers),
-        }
-    with _engine(engine, address, pipeline, sources) as map_items:
-        for summary in map_items(partial(_run_one, pipeline, reading, into_folder, fingerprint, options), pending):
+    def run_one(paths: tuple[list[Path], Path]) -> Summary:
+        sources, target = paths
+        if target != STANDARD_STREAM:
+            remove_leftovers(target)
+        if into_folder:
+            make_folder(target.parent)
+            identity = resume.identity(sources[0])
+        with open_output(target, sources) as stream:
+            summary = Summary(files=len(sources)) + job.write(sources, target, stream, engine.threads, within_file)
+        if (into_folder or not job.joins_inputs) and not summary.rejected and target.is_file():
+            rejects_path(target).unlink(missing_ok=True)
+        if into_folder:
+            resume.remember(identity, target, fingerprint, summary)
+        return summary
+
+    # Ray's workers cannot reach the progress bar, so there it moves once for each file.
+    within_file = (lambda count: None) if engine.is_ray else advance
+    with engine.workers(job.gpus) as map_items:
+        for summary in map_items(run_one, pending):
             total += summary
-            if engine == "ray":
-                on_rows(summary.rows)
+            advance(summary.rows if engine.is_ray else 0)
     return total
-
-
-def _run_one(
-    pipeline: Pipeline,
-    reading: ReadOptions,
-    into_folder: bool,
-    fingerprint: str | None,
-    options: dict[str, Any],
-    pair: tuple[Path, Path],
-) -> Summary:
-    source, target = pair
-    remove_leftovers(target)
-    if not into_folder:
-        return transform_file(pipeline, source, target, reading, **options)
-    make_folder(target.parent)
-    identity = resume.identity(source)
-    summary = transform_file(pipeline, source, target, reading, **options)
-    resume.remember(identity, target, fingerprint, summary)
-    return summary
-
-
-def fit_files(
-    pipeline: Pipeline,
-    patterns: Sequence[str],
-    reading: ReadOptions,
-    engine: str,
-    address: str | None,
-    on_rows: Callable[[int], None],
-    *,
-    keep: bool,
-) -> Pipeline:
-    sources = expand(patterns)
-    if STANDARD_STREAM in sources:
-        raise SettingError("fitting may read its input several times, so it needs files, not standard input.")
-    # Even a pipeline with nothing to fit is checked against the data.
-    with open_table(sources[0], inputs := pipeline._inputs(fitting=True), reading):
-        pass
-    with _engine(engine, address, pipeline, sources) as map_items:
-
-        def map_batches(lead: Sequence[Step], summarize: Summarize, stage: FittedStage) -> Iterator[pl.DataFrame]:
-            runner = BatchRunner(lead, pipeline._numbers)
-            one = partial(
-                summarize_file, inputs=inputs, reading=reading, runner=runner, summarize=summarize, stage=stage
-            )
-            for rows, parts in map_items(one, [source.absolute() if engine == "ray" else source for source in sources]):
-                on_rows(rows)
-                yield from parts
-
-        return pipeline._fitted(map_batches, keep=keep)
-
-
-@contextmanager
-def _engine(engine: str, address: str | None, pipeline: Pipeline, sources: Sequence[Path]) -> Iterator[_Map]:
-    if engine not in ("local", "ray"):
-        raise unknown("engine", engine, ("local", "ray"))
-    if engine == "local":
-        if address is not None:
-            raise SettingError("--address is for a Ray cluster. Add --engine ray.")
-        yield map
-        return
-    pipeline._refuse_ray()
-    if STANDARD_STREAM in sources:
-        raise SettingError("Ray's workers cannot read standard input. Name the files.")
-    from textnorm.pipeline import on_ray
-
-    with on_ray.connected(address, pipeline._gpus):
-        yield lambda function, items: on_ray.map_items(items, pipeline._gpus, function)

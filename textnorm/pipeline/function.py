@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from textnorm.core.errors import InputError, SettingError, unknown
-from textnorm.core.stage import FrameStage
+from textnorm.core.stage import FrameStage, source_hash
 
 _TYPES: dict[str, pl.DataType] = {
     "string": pl.String(),
@@ -49,6 +49,9 @@ class Function(FrameStage):
         return {
             key: value for key, value in (names | {"returns": self.returns, "batched": self.batched}).items() if value
         }
+
+    def fingerprint(self) -> str:
+        return source_hash(self.function)
 
     def transform(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
         return self._mapped(self.function, _TYPES.get(self.returns or ""), frame, columns)

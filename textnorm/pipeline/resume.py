@@ -1,42 +1,26 @@
 """Remembers which outputs in a folder are finished, and from what."""
 
 import hashlib
-import inspect
 import json
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from importlib.metadata import version
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from textnorm.core.errors import SettingError
+from textnorm.core.stage import Stage
 from textnorm.core.summary import Summary
-from textnorm.fst.stage import tables_of
 from textnorm.io.output import make_folder, open_output
-from textnorm.pipeline import storage
-from textnorm.pipeline.function import Function
-from textnorm.pipeline.step import Step
 
 FORMAT_VERSION = 1
 _FOLDER = ".textnorm"
 
 
-def fingerprint(steps: Sequence[Step], *options: object) -> str | None:
-    """Covers the settings, statistics, grammars and code behind an output. None if the steps cannot be saved."""
-    try:
-        files = storage.serialize(steps)
-    except SettingError:
-        return None
-    digest = hashlib.sha256(files[storage.FILE_NAME] + repr((version("textnorm"), options)).encode())
-    for step in steps:
-        for table in tables_of(step.stage):
-            digest.update(table.source_hash.encode())
-            continue
-        code: Any = step.stage.function if isinstance(step.stage, Function) else type(step.stage)
-        with suppress(TypeError, OSError):
-            digest.update(Path(inspect.getfile(code)).read_bytes())
-    return digest.hexdigest()
+def fingerprint(stages: Iterable[Stage], *settings: object) -> str:
+    """Returns a hash of the settings, the code and grammars of the stages, and textnorm's version."""
+    from importlib.metadata import version  # slow to import
+
+    parts = version("textnorm"), [stage.fingerprint() for stage in stages], settings
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def identity(source: Path) -> list[Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import polars as pl
@@ -41,42 +42,42 @@ class Step:
         object.__setattr__(self, "into", targets)
 
     @property
-    def _pairs(self) -> dict[str, str]:
+    def pairs(self) -> dict[str, str]:
         return dict(zip(self.columns, self.into, strict=True))
 
     @property
-    def _reads(self) -> tuple[str, ...]:
+    def reads(self) -> tuple[str, ...]:
         return self.columns + (self.stage.key_columns if isinstance(self.stage, FrameStage) else ())
 
     @property
-    def _writes(self) -> tuple[str, ...]:
+    def writes(self) -> tuple[str, ...]:
         stage = self.stage
         return tuple(
             name
             for each in self.into
-            for name in (each, *(stage._beside(each) if isinstance(stage, FrameStage) else ()))
+            for name in (each, *(stage.extra_columns(each) if isinstance(stage, FrameStage) else ()))
         )
 
     @property
-    def _is_ordered(self) -> bool:
-        return self._in_order() is not None
+    def is_ordered(self) -> bool:
+        return isinstance(self.stage, FrameStage) and (self.stage.needs_all_rows or self.stream() is not None)
 
-    def _in_order(self) -> Callable[[pl.DataFrame], pl.DataFrame] | None:
-        return self.stage._in_order(self._pairs) if isinstance(self.stage, FrameStage) else None
+    def stream(self) -> Callable[[pl.DataFrame], pl.DataFrame] | None:
+        return self.stage.stream(self.pairs) if isinstance(self.stage, FrameStage) else None
 
-    def _check(self, names: Sequence[str]) -> None:
-        require_columns(self._reads, names)
-        for target in self._writes:
-            if self._pairs.get(target) != target and target in names:
+    def check(self, names: Sequence[str]) -> None:
+        require_columns(self.reads, names)
+        for target in self.writes:
+            if self.pairs.get(target) != target and target in names:
                 raise SettingError(f"the column {target!r} exists already, and would be lost. Choose another 'into'.")
         if isinstance(self.stage, FittedStage) and self.stage.statistics is None:
             raise SettingError(f"{type(self.stage).__name__} is not fitted. Run 'textnorm fit', or call fit first.")
 
     def transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
         schema, stage = frame.collect_schema(), self.stage
-        self._check(schema.names())
+        self.check(schema.names())
         if isinstance(stage, FrameStage):
-            return stage.transform(frame, self._pairs)
+            return stage.transform(frame, self.pairs)
         assert isinstance(stage, TextStage)
         return frame.with_columns(
             pl.nth(schema.names().index(source))
@@ -86,18 +87,44 @@ class Step:
                 is_elementwise=True,
             )
             .alias(target)
-            for source, target in self._pairs.items()
+            for source, target in self.pairs.items()
         )
 
     def inverse_transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
         """Restores the source columns from the written ones. Text that went into new columns is still there."""
         if isinstance(self.stage, TextStage):
-            if any(source == target for source, target in self._pairs.items()):
+            if any(source == target for source, target in self.pairs.items()):
                 raise SettingError("text that was normalized in place cannot be restored. Give its step an 'into'.")
             return frame
         assert isinstance(self.stage, FrameStage)
         require_columns(self.into, frame.collect_schema().names())
         return self.stage.inverse_transform(frame, dict(zip(self.into, self.columns, strict=True)))
+
+
+def input_columns(steps: Sequence[Step], *, fitting: bool = False) -> list[str]:
+    """Returns the columns that must be there at the start."""
+    made: set[str] = set()
+    needed = []
+    for step in steps:
+        extra = step.stage.fit_columns if fitting and isinstance(step.stage, FittedStage) else ()
+        needed += [name for name in (*step.reads, *extra) if name not in made]
+        made.update(step.writes)
+    return list(dict.fromkeys(needed))
+
+
+def output_columns(steps: Sequence[Step]) -> list[str]:
+    return list(dict.fromkeys(name for step in steps for name in step.writes))
+
+
+def transformed(steps: Sequence[Step], frame: pl.LazyFrame) -> pl.LazyFrame:
+    return reduce(lambda lazy, step: step.transform(lazy), steps, frame)
+
+
+def ray_gpus(steps: Sequence[Step]) -> float:
+    """Returns the GPUs that each Ray worker asks for. Steps that Ray cannot run are an error."""
+    if any(step.is_ordered for step in steps):
+        raise SettingError("a step over time needs its rows in order, and Ray splits them. Run it locally.")
+    return max(step.stage.gpus for step in steps)
 
 
 def _names(given: object, key: str) -> tuple[str, ...]:

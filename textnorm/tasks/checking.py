@@ -2,14 +2,14 @@
 
 from functools import lru_cache
 
-from textnorm.api import load
 from textnorm.core.edits import Edit
 from textnorm.core.stage import TextStage
+from textnorm.tasks.loading import load_grammar
 
 
 @lru_cache(maxsize=32)
 def _strictest(lang: str) -> TextStage:
-    return load(lang, "script", options={"level": "repair"})
+    return load_grammar(lang, "script", lexicon={}, options={"level": "repair"})
 
 
 def faults(text: str, lang: str) -> list[Edit]:

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from textnorm.api import load
 from textnorm.core.stage import TextStage
+from textnorm.tasks.loading import load_grammar
 
 _ACID = "(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val|Ter)"
 _PLACE = r"(?:IVS|[-*])?\d{1,10}(?:[-+]\d{1,10})?"
@@ -43,7 +43,7 @@ class Variant(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _stage(prefix: str, ambiguous: str) -> TextStage:
-    return load(task="variants", options={"prefix": prefix, "ambiguous": ambiguous})
+    return load_grammar(None, "variants", lexicon={}, options={"prefix": prefix, "ambiguous": ambiguous})
 
 
 def variants(text: str, *, prefix: str = "c", ambiguous: str = "keep") -> list[Variant]:

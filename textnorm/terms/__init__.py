@@ -1,7 +1,7 @@
 """Links mentions to the entries of a vocabulary."""
 
+from textnorm.core.linking import Match
 from textnorm.terms.column import Link
-from textnorm.terms.linker import Match
 from textnorm.terms.stage import Terms
 
 __all__ = ["Link", "Match", "Terms"]

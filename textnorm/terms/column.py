@@ -7,16 +7,17 @@ from typing import Any
 
 import polars as pl
 
+from textnorm.core.columns import lists
 from textnorm.core.errors import InputError, SettingError
+from textnorm.core.linking import LinkingStage
 from textnorm.core.stage import FrameStage, TextStage
-from textnorm.fst.arrow import lists
 from textnorm.terms.stage import Terms
 
 _MATCH = {"id": pl.String(), "name": pl.String(), "score": pl.Float64()}
 LINKS = pl.Struct({**_MATCH, "matches": pl.List(pl.Struct(_MATCH))})
 
 
-def links(terms: Terms, mentions: pl.Series, contexts: pl.Series | None = None) -> pl.Series:
+def links(terms: LinkingStage, mentions: pl.Series, contexts: pl.Series | None = None) -> pl.Series:
     """A struct for each row. Where nothing matches, its fields are null and its list is empty."""
     for column in mentions, contexts:
         if column is not None and column.dtype not in (pl.String, pl.Categorical, pl.Enum, pl.Null):
@@ -63,7 +64,7 @@ class Link(FrameStage):
     def key_columns(self) -> tuple[str, ...]:
         return (self._context,) if self._context else ()
 
-    def _beside(self, target: str) -> tuple[str, ...]:
+    def extra_columns(self, target: str) -> tuple[str, ...]:
         return tuple(f"{target}_{field}" for field in self._fields)
 
     def transform(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
@@ -71,7 +72,9 @@ class Link(FrameStage):
             read = [pl.selectors.by_name(name).as_expr() for name in (source, *self.key_columns)]
             linked = pl.map_batches(read, lambda given: links(self._terms, *given), LINKS, is_elementwise=True)
             found = pl.col("\0links").struct
-            others = (found[field].alias(name) for field, name in zip(self._fields, self._beside(target), strict=True))
+            others = (
+                found[field].alias(name) for field, name in zip(self._fields, self.extra_columns(target), strict=True)
+            )
             frame = frame.with_columns(linked.alias("\0links"))
             frame = frame.with_columns(found["name"].fill_null(read[0].cast(pl.String)).alias(target), *others).drop(
                 "\0links"
@@ -81,6 +84,6 @@ class Link(FrameStage):
 
 def with_ids(stage: TextStage) -> TextStage | Link:
     """A stage that links mentions, as the one that also writes their ids and scores. Any other stays as it is."""
-    if not isinstance(stage, Terms) or stage._in_text:
+    if not (isinstance(stage, LinkingStage) and stage.takes_mentions):
         return stage
     return Link(**{key: value for key, value in stage.settings.items() if key != "task"})

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from textnorm.core.errors import SettingError
+from textnorm.core.linking import Match
 from textnorm.tasks.learned.ranker import Ranker
 from textnorm.terms.trigrams import PREFERRED_SHARE, Array, Ints, Trigrams
 from textnorm.terms.vocabulary import LONGEST_MENTION, Vocabulary, as_series, fold, tidy
@@ -20,14 +21,6 @@ _CROSSED = 5  # how many of them a cross-encoder reads
 _ENCODER_SHARE = 0.6
 _CHUNK, _MOST_COSINES, _MOST_CACHED = 4096, 16_000_000, 500_000
 _BEST_INEXACT = 0.9999
-
-
-class Match(NamedTuple):
-    """An entry, by its preferred name. `score` is 1 if the mention is one of its names, and otherwise under 1."""
-
-    id: str
-    name: str
-    score: float
 
 
 class Encoding(NamedTuple):

@@ -9,10 +9,10 @@ from typing import Any
 
 from textnorm.core.edits import Analysis, Candidates, Reading
 from textnorm.core.errors import SettingError, unknown
-from textnorm.core.stage import TextStage, checked_batch, checked_text
+from textnorm.core.linking import LinkingStage, Match
+from textnorm.core.stage import TextStream, checked_batch, checked_text
 from textnorm.tasks.text.step import covered
 from textnorm.terms import abbreviations, storage
-from textnorm.terms.linker import Match
 from textnorm.terms.running_text import Finder
 
 KIND = "terms"
@@ -20,7 +20,7 @@ _DEFAULTS = {"mode": "mention", "threshold": "0.3", "top_k": "5", "encoder": "",
 _MOST_MATCHES = 1000
 
 
-class Terms(TextStage):
+class Terms(LinkingStage):
     """What `textnorm.load(task="terms", vocabulary=...)` gives, and a model or an index of that task."""
 
     def __init__(
@@ -33,13 +33,13 @@ class Terms(TextStage):
         options = _DEFAULTS | settings.get("options", {})
         if options["mode"] not in ("mention", "text"):
             raise unknown("value", options["mode"], ("mention", "text"), "for the option mode")
-        self._in_text = options["mode"] == "text"
+        self.takes_mentions = options["mode"] == "mention"
         self._threshold, self._top_k = (
             _number(options, "threshold", float, 0, 1),
             int(_number(options, "top_k", int, 1, _MOST_MATCHES)),
         )
         self._index = storage.opened(settings.get("model"), settings.get("vocabulary"), options)
-        self.gpus = self._index.gpus
+        self.gpus, self.ids = self._index.gpus, self._index.linker.vocabulary.ids
         self._remembered: dict[str, str] | None = None
 
     @property
@@ -105,10 +105,10 @@ class Terms(TextStage):
         return Finder(self._index.linker.vocabulary)
 
     def analyze(self, text: str) -> Analysis:
-        return self._analyze_all([text])[0]
+        return self.analyze_batch([text])[0]
 
-    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
-        if self._in_text:
+    def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:
+        if not self.takes_mentions:
             return [self._in_running_text(checked_text(text)) for text in texts]
         return list(map(_replaced, texts, self._mentions(texts, 1)))
 
@@ -121,7 +121,7 @@ class Terms(TextStage):
         )
 
     def candidates(self, text: str) -> list[Candidates]:
-        if self._in_text:
+        if not self.takes_mentions:
             return super().candidates(text)
         return [
             Candidates(
@@ -134,28 +134,21 @@ class Terms(TextStage):
             if own[0].name != text[start:end]
         ]
 
-    def _records(self, lines: Sequence[str]) -> list[tuple[Analysis, dict[str, Any]]]:
-        if self._in_text:
-            return super()._records(lines)
+    def records(self, texts: Sequence[str]) -> list[dict[str, Any]]:
+        if not self.takes_mentions:
+            return super().records(texts)
         records = []
-        for line, found in zip(lines, self._mentions(lines, self._top_k), strict=True):
+        for text, found in zip(texts, self._mentions(texts, self._top_k), strict=True):
             matches = [match._asdict() for _, _, own in found for match in own]
-            records.append(
-                (_replaced(line, found), next(iter(matches), dict.fromkeys(Match._fields)) | {"matches": matches})
-            )
+            best = next(iter(matches), dict.fromkeys(Match._fields))
+            records.append(_replaced(text, found).to_dict() | best | {"matches": matches})
         return records
 
-    def _for_one_text(self) -> TextStage | None:
-        if self._in_text:
-            return None
-        remembering = copy.copy(self)
-        remembering._remembered = {}
-        return remembering
-
-    def __copy__(self) -> "Terms":
-        twin = object.__new__(Terms)
-        vars(twin).update(vars(self))
-        return twin
+    def stream(self) -> TextStream:
+        """Among mentions, an abbreviation holds for the rest of the document."""
+        twin = object.__new__(type(self))  # copy.copy would open the vocabulary again
+        vars(twin).update(vars(self), _remembered={})
+        return TextStream(twin, ordered=self.takes_mentions)
 
     def __reduce__(self) -> tuple[Callable[[], "Terms"], tuple[()]]:
         return partial(Terms, self._settings, protected=self._protected), ()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from textnorm.io._utf8 import is_utf8
-from textnorm.io.encodings import checked_encoding, legacy_hint
+from textnorm.io.encodings import legacy_hint
 from textnorm.io.lines import read_blocks
 from textnorm.io.tables.base import ReadOptions
 
@@ -16,7 +16,7 @@ class TextLines:
         self.needs_bom = False  # whether the file showed its encoding, or was told it
         self.has_bad_bytes = False
         self._hint = legacy_hint(reading.legacy_encoding)
-        self._blocks = read_blocks(path, reading.encoding and checked_encoding(reading.encoding), hint=self._hint)
+        self._blocks = read_blocks(path, reading.encoding, hint=self._hint)
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         number, held = 0, b""

@@ -12,11 +12,10 @@ import regex
 from rapidfuzz.distance import Indel
 
 from textnorm.core.edits import Analysis
-from textnorm.core.stage import TextStage, checked_text
+from textnorm.core.stage import LINE, TextStage, checked_text
 from textnorm.core.summary import FALLBACK
 from textnorm.tasks.text.step import Replacement, covered
 
-_LINE = re.compile(r"[^\r\n]+")
 _PIECES = re.compile(r"\s+|\S+")
 # Web and mail addresses, handles, tags and numbers
 PROTECTED = regex.compile(
@@ -52,21 +51,21 @@ class LearnedStage(TextStage):
         return copy.deepcopy(self._settings)
 
     def analyze(self, text: str) -> Analysis:
-        return self._analyze_all([text])[0]
+        return self.analyze_batch([text])[0]
 
-    def _analyze_all(self, texts: Sequence[str]) -> list[Analysis]:
+    def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:
         analyses, fallbacks = self._with_fallbacks(texts)
         if fallbacks:
             warnings.warn("the model gave runaway or invalid output, so the input stayed there", stacklevel=2)
         return analyses
 
-    def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
+    def normalize_batch(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
         analyses, fallbacks = self._with_fallbacks(texts)
         counts = Counter({self._kind: sum(len(each.edits) for each in analyses), FALLBACK: fallbacks})
         return [each.text for each in analyses], +counts
 
     def _with_fallbacks(self, texts: Sequence[str]) -> tuple[list[Analysis], int]:
-        lines = [list(_LINE.finditer(checked_text(text))) for text in texts]
+        lines = [list(LINE.finditer(checked_text(text))) for text in texts]
         found, fallbacks = self._model.replacements([line[0] for each in lines for line in each])
         remaining = iter(found)
         analyses = []

@@ -1,17 +1,17 @@
 """Unicode's four normalization forms."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import chain, groupby
-from typing import AnyStr
+from typing import Any, AnyStr
 
 import unicodedata2
 
 from textnorm.core.summary import Summary
 from textnorm.tasks.text._characters import CharacterTable
 from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans
-from textnorm.tasks.text.step import Replacement, TextRewriter
+from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 _LONG_SPAN = 100
 _LEADING_JAMO, _LATER_JAMO = range(0x1100, 0x1113), [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
@@ -24,13 +24,10 @@ class UnicodeForm(TextRewriter):
 
     kind = "unicode"
 
-    @property
-    def _idempotent_as(self) -> object:
-        return self._form, *self._protected
-
-    @property
-    def _form(self) -> str:
-        return self._options.get("form", "NFC")
+    def __init__(self, settings: Mapping[str, Any], options: StepOptions) -> None:
+        super().__init__(settings, options)
+        self._form = self._options.get("form", "NFC")
+        self.idempotent_key = self._form, *self._protected
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         form = self._form
@@ -40,10 +37,10 @@ class UnicodeForm(TextRewriter):
     def _rewritten(self, text: str) -> tuple[str, int, int]:
         return super()._rewritten(text) if self._protected else _spliced(text, self._form, _normalized)
 
-    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         """Decodes only the doubtful spans."""
         if self._protected:
-            return super()._normalize_lines(lines)
+            return super().normalize_lines(lines)
         result, count, changed = _spliced(
             lines, self._form, lambda span, form: _normalized(span.decode(), form).encode()
         )

@@ -7,6 +7,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from textnorm.core.errors import MissingExtraError
+from textnorm.core.stage import LINE
 from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 # Letters that look the same in ordinary type. Each group is one Latin letter, then its Cyrillic and Greek twins.
@@ -27,7 +28,6 @@ _INTO = [
 ]
 _WORD = regex.compile(r"[\p{Latin}\p{Cyrillic}\p{Greek}\p{M}]+")
 _NOT_LATIN = regex.compile(r"[\p{Cyrillic}\p{Greek}]")
-_LINE = regex.compile(r"[^\r\n]+")
 _LONGEST_COMPARED = 10_000
 
 
@@ -62,7 +62,7 @@ class Mojibake(TextRewriter):
         self._fixed = fix_encoding
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
-        for line in _LINE.finditer(text):
+        for line in LINE.finditer(text):
             if line[0].isascii() or (fixed := self._fixed(line[0])) == line[0]:
                 continue
             if len(line[0]) > _LONGEST_COMPARED:

@@ -60,11 +60,11 @@ class TextRewriter(TextStage):
             copied = end
         return "".join([*pieces, text[copied:]]), len(pieces) // 2, lines
 
-    def _normalize_all(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
+    def normalize_batch(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
         results = [self._rewritten(checked_text(text)) for text in texts]
         return [text for text, _, _ in results], +Counter({self.kind: sum(count for _, count, _ in results)})
 
-    def _normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         text, count, changed = self._rewritten(lines.decode())
         return text.encode() if count else lines, Summary(changed=changed, edits=+Counter({self.kind: count}))
 
