@@ -1,4 +1,5 @@
 import contextlib
+import gzip
 import json
 import os
 import signal
@@ -59,9 +60,12 @@ def test_encodings_and_line_endings(run, encoding, ending):
     assert run(*LT, stdin=TEXT.replace("\n", ending).encode(encoding)).out == SPOKEN.replace("\n", ending)
 
 
+def test_a_likely_encoding_is_named(run):
+    assert "--encoding cp1257" in run(*LT, stdin=TEXT.encode("cp1257"), status=1).err
+
+
 @pytest.mark.parametrize("encoding", ["cp1257", "utf-16-be"])
-def test_another_encoding_is_named_and_then_read(run, encoding):
-    assert f"--encoding {encoding}" in run(*LT, stdin=TEXT.encode(encoding), status=1).err
+def test_another_encoding_is_read(run, encoding):
     assert run(*LT, "--encoding", encoding, stdin=TEXT.encode(encoding)).out == SPOKEN
 
 
@@ -142,6 +146,14 @@ def test_a_line_in_a_pipe_is_answered_at_once(flags):
             process.stdin.write(written)
             process.stdin.flush()
             assert spoken in process.stdout.readline()
+
+
+def test_a_gzip_line_in_a_pipe_is_answered_at_once():
+    with start() as process, gzip.open(process.stdin, "wb") as packed:
+        for written, spoken in (b"1\n", b"vienas"), (b"per 3 dienas\n", b"per tris dienas"):
+            packed.write(written)
+            packed.flush()
+            assert spoken in process.stdout.readline().lower()
 
 
 @posix

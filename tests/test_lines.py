@@ -1,5 +1,8 @@
 """The reader gives the same lines and the same errors wherever its reads happen to end."""
 
+import gzip
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,7 +41,41 @@ def test_any_read_size(tmp_path, monkeypatch, size, encoding, bad):
         read(path)
 
 
-def test_other_kinds_of_file_are_named(tmp_path):
-    (tmp_path / "text").write_bytes(b"PK\x03\x04rest")
-    with pytest.raises(InputError, match="zip archive"):
+@pytest.mark.parametrize("size", [1, 2, 3, 5, 64])
+def test_a_line_ending_cut_in_two_counts_once(tmp_path, monkeypatch, size):
+    monkeypatch.setattr(lines, "READ_SIZE", size)
+    (tmp_path / "text").write_bytes(b"a\r\n\r\nbc\r\n\nd")
+    assert sum(block.line_count for block in lines.read_blocks(tmp_path / "text", hint="")) == 5
+
+
+PACKED = gzip.compress(b"a\nb") + gzip.compress(b"") + gzip.compress(b"c\n") + bytes(9)
+
+
+class Trickle(io.BytesIO):
+    """A pipe that delivers one byte at a time."""
+
+    def read(self, size):
+        return super().read(1)
+
+    def seekable(self):
+        return False
+
+
+def test_joined_gzip_members_under_any_name_and_from_a_slow_pipe(tmp_path, monkeypatch):
+    (tmp_path / "text").write_bytes(PACKED)
+    assert read(tmp_path / "text") == ["a", "bc"]
+    monkeypatch.setattr(lines, "open_input", lambda path: Trickle(PACKED))
+    assert read(lines.STANDARD_STREAM) == ["a", "bc"]
+
+
+@pytest.mark.parametrize("data", [PACKED[:2], PACKED[:15], PACKED + b"junk", PACKED[:10] + b"\xff" + PACKED[11:]])
+def test_damaged_gzip_is_named(tmp_path, data):
+    (tmp_path / "text").write_bytes(data)
+    with pytest.raises(InputError, match=r"text, at line \d: its gzip data is damaged or cut short"):
         read(tmp_path / "text")
+
+
+@pytest.mark.parametrize("text", ["", "\x1f", "\x1fa", "PK\x03\x04", "%PDF-1"])
+def test_text_may_start_like_another_kind_of_file(tmp_path, text):
+    (tmp_path / "text").write_text(text)
+    assert "".join(read(tmp_path / "text")) == text

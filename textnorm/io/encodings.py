@@ -1,6 +1,8 @@
 """Which encoding a file has, and what to tell the user when it has another."""
 
 import codecs
+from collections.abc import Iterator
+from itertools import chain
 
 from textnorm.core.errors import InputError, SettingError
 
@@ -14,12 +16,6 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-_OTHER_FILES = {
-    b"PK\x03\x04": "a zip archive, such as a .docx or .xlsx file",
-    b"%PDF-": "a PDF",
-    b"PAR1\x15": "a Parquet file",
-    b"\xd0\xcf\x11\xe0": "an old Office document",
-}
 
 
 def checked_encoding(name: str) -> str:
@@ -31,28 +27,13 @@ def checked_encoding(name: str) -> str:
     return UTF8 if canonical == "utf-8-sig" else canonical
 
 
-def may_start_mark(head: bytes) -> bool:
-    return any(mark != head and mark.startswith(head) for mark, _ in _MARKS)
-
-
-def detect(head: bytes, name: str, given: str | None) -> tuple[str, int]:
-    """The encoding of a file that starts with `head`, and the length of its byte order mark."""
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding, len(mark)
-    for signature, description in _OTHER_FILES.items():
-        if head.startswith(signature):
-            raise InputError(
-                f"{name} is {description}, not plain text. Save it as text, or if it is a table, pass --column."
-            )
-    if given is None:
-        # UTF-16 of Latin letters is often valid UTF-8 as well, and would pass with a NUL beside each letter.
-        sample = head[:512]
-        even, odd = sample[0::2].count(0), sample[1::2].count(0)
-        if max(even, odd) > max(len(sample) // 4, 1, 8 * min(even, odd)):
-            likely = "utf-16-be" if even > odd else "utf-16-le"
-            raise InputError(f"{name}, line 1: this looks like UTF-16 with no BOM. Pass --encoding {likely}.")
-    return given or UTF8, 0
+def without_bom(chunks: Iterator[bytes], encoding: str) -> tuple[Iterator[bytes], str, bool]:
+    """Returns the chunks after any BOM, their encoding, and whether there was a BOM. A BOM overrides `encoding`."""
+    head = b""
+    while any(mark != head and mark.startswith(head) for mark, _ in _MARKS) and (more := next(chunks, b"")):
+        head += more
+    mark, encoding = next((row for row in _MARKS if head.startswith(row[0])), (b"", encoding))
+    return filter(None, chain([head.removeprefix(mark)], chunks)), encoding, bool(mark)
 
 
 def legacy_hint(encoding: str) -> str:

@@ -1,15 +1,17 @@
 """Reads text as blocks of whole lines in UTF-8, each as soon as it arrives."""
 
 import codecs
+import gzip
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from io import FileIO
+from io import BytesIO, FileIO
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import BinaryIO, NamedTuple, cast
 
 from textnorm.core.errors import InputError
 from textnorm.io import encodings
@@ -69,46 +71,37 @@ def too_long(name: str, number: int, hint: str, unit: str = "line") -> InputErro
 
 
 def raw_chunks(path: Path) -> Iterator[bytes]:
-    """A file's bytes in pieces of bounded size, unpacked if it is gzip."""
+    """Yields a file's bytes in pieces of bounded size, unpacked if it is gzip."""
     with open_input(path) as stream:
-        chunks = iter(partial(stream.read, READ_SIZE), b"")
-        head = next(chunks, b"")
-        if head == GZIP_SIGNATURE[:1]:
-            head += next(chunks, b"")
-        whole = chain([head] if head else [], chunks)
-        yield from _unpacked(whole) if head.startswith(GZIP_SIGNATURE) else whole
+        head = BytesIO()
 
+        def read(size: int) -> bytes:
+            data = head.read(size) or stream.read(size)
+            # A pipe can deliver the signature's two bytes one at a time.
+            return data + stream.read(1) if data == GZIP_SIGNATURE[:1] and size > 1 else data
 
-def _unpacked(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(wbits=31)
-    for chunk in chunks:
-        while True:
-            if inflater.eof:
-                if not (chunk := chunk.lstrip(b"\0")):
-                    break
-                inflater = zlib.decompressobj(wbits=31)  # gzip files may be joined end to end
-            try:
-                data = inflater.decompress(chunk, READ_SIZE)
-            except zlib.error as error:
-                raise OSError(f"its gzip data is damaged ({error})") from None
-            if data:
-                yield data
-            chunk = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
-            if not chunk and len(data) < READ_SIZE:
-                break
-    if not inflater.eof:
-        raise OSError("its gzip data is cut short")
+        head = BytesIO(read(len(GZIP_SIGNATURE)))
+        next_chunk: Callable[[int], bytes] = read
+        if head.getvalue() == GZIP_SIGNATURE:
+            unpacked = gzip.GzipFile(fileobj=cast(BinaryIO, SimpleNamespace(read=read)), mode="rb")
+            # `read1` answers a pipe at once, but in pieces too small to be fast on a file.
+            next_chunk = unpacked.read if stream.seekable() else unpacked.read1
+        try:
+            yield from iter(partial(next_chunk, READ_SIZE), b"")
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise OSError(f"its gzip data is damaged or cut short ({error})") from None
 
 
 def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterator[Block]:
     """Line endings are kept, and a byte order mark is dropped. `hint` is the advice for undecodable bytes."""
-    name, encoding = display_name(path), encoding and encodings.checked_encoding(encoding)
+    name, encoding = display_name(path), encodings.checked_encoding(encoding or encodings.UTF8)
     line = 1
     unfinished: list[bytes] = []
     after_return, unfinished_size = False, 0
     try:
-        chunks, needs_bom = _utf8_chunks(path, encoding)
-        for chunk in chunks:
+        chunks, encoding, has_bom = encodings.without_bom(raw_chunks(path), encoding)
+        needs_bom = has_bom or encoding != encodings.UTF8
+        for chunk in chunks if encoding == encodings.UTF8 else map(str.encode, codecs.iterdecode(chunks, encoding)):
             # A read can end between CR and LF. That LF ends no second line.
             is_split = after_return and chunk.startswith(b"\n")
             after_return = chunk.endswith(b"\r")
@@ -126,6 +119,8 @@ def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterat
                 if unfinished_size > RECORD_LIMIT:
                     raise too_long(name, line, "Break it into lines.")
     except UnicodeDecodeError as error:
+        before = error.object[: error.start].decode(encoding, "replace").encode(errors="replace")
+        line += count_line_ends(before) - (after_return and before.startswith(b"\n"))
         raise encodings.undecodable(name, line, error, "Check the file's encoding, and --encoding.") from None
     except (UnicodeError, OSError) as error:
         raise InputError(f"cannot read {name}, at line {line}: {error}. Check the file and its encoding.") from None
@@ -133,30 +128,6 @@ def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterat
         data = b"".join(unfinished)
         unfinished.clear()
         yield Block(data, name, line, 1, hint, needs_bom)
-
-
-def _utf8_chunks(path: Path, encoding: str | None) -> tuple[Iterator[bytes], bool]:
-    chunks = raw_chunks(path)
-    head = next(chunks, b"")
-    while head and encodings.may_start_mark(head) and (more := next(chunks, b"")):
-        head += more
-    encoding, mark_size = encodings.detect(head, display_name(path), encoding)
-    body = filter(None, chain([head[mark_size:]], chunks))
-    return (body, mark_size > 0) if encoding == encodings.UTF8 else (filter(None, _transcoded(body, encoding)), True)
-
-
-def _transcoded(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
-    """Yields the good text before a bad byte first, so that the error can name the right line."""
-    decoder = codecs.getincrementaldecoder(encoding)()
-    for chunk in chunks:
-        state = decoder.getstate()
-        try:
-            yield decoder.decode(chunk).encode()
-        except UnicodeDecodeError as error:
-            decoder.setstate(state)
-            yield decoder.decode(chunk[: max(len(chunk) - len(error.object) + error.start, 0)]).encode()
-            raise
-    yield decoder.decode(b"", final=True).encode()
 
 
 def read_lines(

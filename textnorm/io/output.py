@@ -1,6 +1,7 @@
 """Writes a result whole or not at all."""
 
 import glob
+import gzip
 import os
 import shutil
 import sys
@@ -43,8 +44,6 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
 def _compressed(path: Path, stream: BinaryIO) -> AbstractContextManager[Any]:
     if path.suffix.lower() != ".gz":
         return nullcontext(stream)
-    import gzip
-
     return gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
 
 
