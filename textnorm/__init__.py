@@ -15,8 +15,7 @@ from textnorm.core.errors import (
     TableError,
     TextnormError,
 )
-from textnorm.core.linking import LinkingStage
-from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage, TextStream
+from textnorm.core.stage import FittedStage, FrameStage, LinkingStage, Stage, TextStage, TextStream
 from textnorm.core.summary import Summary
 from textnorm.core.timing import TimedWord
 from textnorm.tasks.checking import faults

@@ -54,7 +54,13 @@ def load(
                 "a model or a vocabulary has one class of edit. Leave out --grammar, --classes and --skip."
             )
         return _learned_stage(model, vocabulary, entries, choices)
-    return load_grammar(lang, task, choices, entries, _names(classes), _names(skip) or (), grammar)
+    if grammar is not None and lang is not None:
+        raise SettingError("give a language or a compiled grammar, not both")
+    origin = (
+        {"lang": lang and str(lang), "task": task} if grammar is None else {"grammar": str(Path(grammar).absolute())}
+    )
+    chosen = {"classes": _names(classes), "skip": _names(skip), "lexicon": entries, "options": choices}
+    return load_grammar(origin | chosen)
 
 
 def _learned_stage(
@@ -89,8 +95,8 @@ def normalize(text: str, lang: str | None = None, task: str = catalog.DEFAULT_TA
 _plain_stage = lru_cache(maxsize=32)(load)
 
 
-def _names(names: str | Iterable[str] | None) -> tuple[str, ...] | None:
+def _names(names: str | Iterable[str] | None) -> list[str] | None:
     if names is None:
         return None
     listed = names if isinstance(names, str) else ",".join(names)
-    return tuple(listed.replace(",", " ").lower().split())
+    return listed.replace(",", " ").lower().split()

@@ -7,7 +7,7 @@ import typer
 from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import print_columns, visible
-from textnorm.io.json_output import json_line
+from textnorm.io.json_output import json_text
 from textnorm.io.lines import STANDARD_STREAM, read_lines
 
 
@@ -33,7 +33,10 @@ def explain(
         analysis = stage.analyze(line)
         spans = stage.candidates(line) if candidates else []
         if json:
-            print(json_line(analysis, spans if candidates else None), end="", flush=True)
+            record = analysis.to_dict()
+            for edit, span in zip(record["edits"], spans, strict=False):
+                edit["readings"] = [reading._asdict() for reading in span.readings]
+            print(json_text(record), flush=True)
             continue
         print(visible(analysis.text))
         header = ["span", "original", "replacement", "class", "rule"]

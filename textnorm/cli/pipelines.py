@@ -41,15 +41,8 @@ def fit(
 
     pipeline = Pipeline.load(path, allow_code=allow_code)
     reading = ReadOptions(format, encoding, separator, sheet)
-    rows = 0
     with progress_bar(None, "rows", wanted=not quiet) as advance:
-
-        def on_rows(count: int) -> None:
-            nonlocal rows
-            rows += count
-            advance(count)
-
-        fitted = fit_files(pipeline.steps, inputs, reading, Engine(engine, address), on_rows, keep=update)
+        fitted, rows = fit_files(pipeline.steps, inputs, reading, Engine(engine, address), advance, keep=update)
     Pipeline(fitted).save(output)
     if not quiet:
         print(f"{f'{rows:,} rows read' if rows else 'no step needs fitting'}; saved to {output}", file=sys.stderr)

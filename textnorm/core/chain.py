@@ -1,6 +1,5 @@
 """Text stages in a row, as one stage."""
 
-import copy
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -9,7 +8,7 @@ from operator import ne
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from textnorm.core.edits import Analysis, Candidates
-from textnorm.core.stage import TextStage, TextStream, checked_batch, checked_text
+from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_batch, checked_text
 from textnorm.core.summary import Summary
 
 if TYPE_CHECKING:
@@ -27,26 +26,23 @@ class _Column:
     edits: int
 
 
-class Chain(TextStage):
+class Chain(ConfiguredStage):
     """`settings` are those from which `load` builds it. With `again`, the stages go round until nothing changes."""
 
     def __init__(self, stages: Sequence[TextStage], settings: Mapping[str, Any], *, again: bool = False) -> None:
-        self._stages, self._settings, self._again = tuple(stages), dict(settings), again
+        super().__init__(settings)
+        self._stages, self._again = tuple(stages), again
         self.gpus = max(each.gpus for each in stages)
         self.legacy_encoding = next(filter(None, (each.legacy_encoding for each in stages)), "")
         known = [each.number_words for each in stages if each.number_words is not None]
         self.number_words = next(filter(None, known), {}) if known else None
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return copy.deepcopy(self._settings)
 
     def fingerprint(self) -> str:
         return "".join(stage.fingerprint() for stage in self._stages)
 
     def stream(self) -> TextStream:
         streams = [stage.stream() for stage in self._stages]
-        chain = Chain([each.stage for each in streams], self._settings, again=self._again)
+        chain = Chain([each.stage for each in streams], self.settings, again=self._again)
         return TextStream(chain, ordered=any(each.ordered for each in streams))
 
     def run_stages(

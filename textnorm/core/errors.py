@@ -51,6 +51,13 @@ def require_columns(wanted: Iterable[str], names: Sequence[str]) -> None:
             raise unknown("column", name, names)
 
 
+def as_names(given: object, key: str, *, required: bool = False) -> tuple[str, ...]:
+    names = [given] if isinstance(given, str) else given
+    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names) or (required and not names):
+        raise SettingError(f"'{key}' must be a column's name or a list of names, not {given!r}.")
+    return tuple(names)
+
+
 def listing(names: Sequence[str]) -> str:
     """The names with commas. A long run of numbers is given by its ends."""
     numbers = sorted(int(name) for name in names if name.isdecimal())

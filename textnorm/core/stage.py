@@ -6,11 +6,11 @@ import inspect
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from operator import ne
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from textnorm.core.edits import Analysis, Candidates
 from textnorm.core.errors import InputError, SettingError
@@ -135,6 +135,38 @@ class TextStream:
         """Returns the rest of the document, normalized."""
         text, self._held = "".join(self._held), []
         return LINE.sub(lambda line: self.stage(line[0]), text)
+
+
+class Match(NamedTuple):
+    """An entry, by its preferred name. `score` is 1 if the mention is one of its names, and otherwise under 1."""
+
+    id: str
+    name: str
+    score: float
+
+
+class LinkingStage(TextStage):
+    """Also ranks the entries of a vocabulary for a mention."""
+
+    takes_mentions: bool = True  # whether each line is one mention, and not running text
+    ids: Collection[str] = ()  # of all its entries
+
+    @abstractmethod
+    def link(
+        self, mentions: Iterable[str], *, context: str | Iterable[str | None] | None = None, top_k: int | None = None
+    ) -> list[tuple[Match, ...]]:
+        """Returns each mention's entries, the best first. `context` is their source text, or one for each."""
+
+
+class ConfiguredStage(TextStage):
+    """Keeps the settings that it was built from."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._settings = dict(settings)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return copy.deepcopy(self._settings)
 
 
 class FrameStage(Stage):

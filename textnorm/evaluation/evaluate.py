@@ -11,8 +11,7 @@ import polars as pl
 
 from textnorm import catalog
 from textnorm.core.errors import SettingError
-from textnorm.core.linking import LinkingStage
-from textnorm.core.stage import TextStage
+from textnorm.core.stage import LinkingStage, TextStage
 from textnorm.evaluation.bootstrap import interval, p_value, resampled
 from textnorm.evaluation.matching import Matching
 from textnorm.evaluation.readers import read_corpus

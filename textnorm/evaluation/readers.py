@@ -10,7 +10,7 @@ from textnorm.core.errors import InputError, SettingError, unknown
 from textnorm.evaluation.corpus import Corpus, Item, Level, as_bollmann, merge_repeats
 from textnorm.evaluation.table_readers import has_phrase_header, read_pairs, read_phrases
 from textnorm.io.lines import read_lines
-from textnorm.io.paths import format_of
+from textnorm.io.paths import format_of, plain_suffix
 
 _TARGET_SUFFIXES = {".src": (".trg", ".tgt", ".ref"), ".source": (".target",)}
 _LEVELS: dict[str, Level] = {
@@ -89,12 +89,8 @@ def _check_guessed_columns(corpus: Corpus) -> None:
         raise SettingError(f"the classes in {corpus.name} look like text. Choose its columns, as in --columns 1,2.")
 
 
-def _plain_suffix(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def _detected(path: Path, encoding: str | None) -> str:
-    suffix, table = _plain_suffix(path), format_of(path)
+    suffix, table = plain_suffix(path), format_of(path)
     if table in ("parquet", "arrow", "xlsx"):
         return "pairs"
     if path.exists() and not path.is_file():
@@ -196,7 +192,7 @@ def _pubtator(path: Path, encoding: str | None) -> Iterator[Item]:
 
 
 def _target_beside(path: Path) -> Path:
-    suffix = _plain_suffix(path)
+    suffix = plain_suffix(path)
     for other in _TARGET_SUFFIXES.get(suffix, ()):
         if (target := path.with_name(other.join(path.name.rsplit(suffix, 1)))).exists():
             return target

@@ -13,8 +13,7 @@ import polars as pl
 from textnorm.core.chain import Chain
 from textnorm.core.edits import Analysis
 from textnorm.core.errors import InputError, SettingError
-from textnorm.core.linking import LinkingStage
-from textnorm.core.stage import TextStage
+from textnorm.core.stage import LinkingStage, TextStage
 from textnorm.evaluation.corpus import Corpus
 from textnorm.evaluation.readers import google_reading
 from textnorm.io.lines import read_lines

@@ -2,13 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from textnorm.core.edits import Analysis, Candidates, Reading
 from textnorm.core.errors import unknown
-from textnorm.core.stage import TextStage, checked_batch
+from textnorm.core.stage import ConfiguredStage, checked_batch
 from textnorm.core.summary import Summary
 from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
@@ -21,36 +20,13 @@ if TYPE_CHECKING:
 _TEXTS_PER_CALL = 2048
 
 
-class GrammarStage(TextStage):
-    def __init__(
-        self,
-        table: CompiledGrammar,
-        origin: Mapping[str, str],
-        *,
-        classes: Sequence[str] | None,
-        skip: Sequence[str],
-        lexicon: Mapping[str, str],
-        options: Mapping[str, str],
-    ) -> None:
+class GrammarStage(ConfiguredStage):
+    def __init__(self, table: CompiledGrammar, settings: Mapping[str, Any]) -> None:
+        super().__init__(settings)
         self._table = table
-        self._origin = dict(origin)
         self.legacy_encoding, self.number_words = table.legacy_encoding, table.number_words
-        self._choices: dict[str, Any] = {
-            "classes": None if classes is None else list(classes),
-            "skip": list(skip),
-            "lexicon": dict(lexicon),
-            "options": dict(options),
-        }
         self._names = [(rule.kind, rule.name) for rule in table.rules] + [("lexicon", "entry")]
-        modes = _modes(table, classes, skip, options)
-        self._decoder = Decoder(table.machines, modes, compile_lexicon(lexicon))
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        given = {name: value.copy() for name, value in self._choices.items() if value}
-        if self._choices["classes"] == []:
-            given["classes"] = []
-        return self._origin | given
+        self._decoder = Decoder(table.machines, _modes(table, settings), compile_lexicon(settings.get("lexicon", {})))
 
     def fingerprint(self) -> str:
         return super().fingerprint() + self._table.source_hash
@@ -112,19 +88,18 @@ class GrammarStage(TextStage):
             raise damaged(self._table.path, "it writes broken characters") from None
 
     def __reduce__(self) -> tuple[Callable[..., "GrammarStage"], tuple[Any, ...]]:
-        return partial(GrammarStage, **self._choices), (self._table, self._origin)
+        return GrammarStage, (self._table, self.settings)
 
 
-def _modes(
-    table: CompiledGrammar, classes: Sequence[str] | None, skip: Sequence[str], options: Mapping[str, str]
-) -> bytes:
+def _modes(table: CompiledGrammar, settings: Mapping[str, Any]) -> bytes:
     """A skipped class still matches, so that no other rule reads a piece of it."""
+    options = settings.get("options", {})
     for name, value in options.items():
         if name not in table.options:
             raise unknown("option", name, table.options)
         if value not in table.options[name]:
             raise unknown("value", value, table.options[name], f"for the option {name}")
-    applied = set(table.classes if classes is None else classes) - set(skip)
+    applied = set(settings.get("classes", table.classes)) - set(settings.get("skip", ()))
     chosen = {name: values[0] for name, values in table.options.items()} | dict(options)
 
     def mode(rule: RuleInfo) -> int:

@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from textnorm.core.errors import InputError, SettingError
@@ -20,10 +20,13 @@ FORMATS = {
 }
 
 
+def plain_suffix(path: Path) -> str:
+    """Returns the suffix before any .gz, in lower case."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def format_of(path: Path) -> str | None:
-    """The format that a name shows, before any .gz."""
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    return next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
+    return next((name for name, suffixes in FORMATS.items() if plain_suffix(path) in suffixes), None)
 
 
 def _is_glob(pattern: str) -> bool:
@@ -71,17 +74,14 @@ def expand(patterns: Sequence[str], leave_out: Path | None = None) -> list[Path]
     return found
 
 
-def total_size(paths: Iterable[Path]) -> int | None:
+def total_size(paths: Sequence[Path]) -> int | None:
     """The bytes to read, if known. An unreadable file is reported here, before any output."""
-    sizes = []
     for path in paths:
         if path != STANDARD_STREAM and not path.is_fifo():
             with open_input(path):
                 pass
-        sizes.append(
-            path.stat().st_size if path != STANDARD_STREAM and path.is_file() and path.suffix != ".gz" else None
-        )
-    return None if None in sizes else sum(filter(None, sizes))
+    is_known = all(path != STANDARD_STREAM and path.is_file() and path.suffix != ".gz" for path in paths)
+    return sum(path.stat().st_size for path in paths) if is_known else None
 
 
 def _data_files(folder: Path) -> list[Path]:

@@ -9,11 +9,12 @@ from typing import Any, ClassVar, Self, TypeVar, cast
 import numpy as np
 import polars as pl
 
-from textnorm.core.errors import InputError, SettingError, require_columns, unknown
+from textnorm.core.errors import InputError, SettingError, as_names, require_columns, unknown
 from textnorm.core.stage import FittedStage, FrameStage
 
 Data = TypeVar("Data")
 Columns = str | Sequence[str] | Mapping[str, str] | None
+_Transform = Callable[[pl.LazyFrame, Mapping[str, str]], pl.LazyFrame]
 _ARRAY_COLUMN = "vectors"
 
 
@@ -47,13 +48,7 @@ class NumericStage(FrameStage):
     @abstractmethod
     def _backward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...
 
-    def _applied(
-        self,
-        function: Callable[[pl.LazyFrame, Mapping[str, str]], pl.LazyFrame],
-        data: Data,
-        columns: Columns,
-        keys: Sequence[str],
-    ) -> Data:
+    def _applied(self, function: _Transform, data: Data, columns: Columns, keys: Sequence[str]) -> Data:
         frame = self._framed(data)
         pairs = self._pairs(frame, columns) if not isinstance(data, np.ndarray) else self._array_pairs(frame)
         require_columns([*pairs, *keys], frame.collect_schema().names())
@@ -174,13 +169,7 @@ class Fitting(NumericStage, FittedStage):
             )
         return {name: name for name in names}
 
-    def _applied(
-        self,
-        function: Callable[[pl.LazyFrame, Mapping[str, str]], pl.LazyFrame],
-        data: Data,
-        columns: Columns,
-        keys: Sequence[str],
-    ) -> Data:
+    def _applied(self, function: _Transform, data: Data, columns: Columns, keys: Sequence[str]) -> Data:
         known = self._columns
 
         def checked(frame: pl.LazyFrame, pairs: Mapping[str, str]) -> pl.LazyFrame:
@@ -195,13 +184,6 @@ class Fitting(NumericStage, FittedStage):
             return function(frame, pairs)
 
         return super()._applied(checked, data, columns, keys)
-
-
-def as_names(given: object, key: str) -> tuple[str, ...]:
-    names = [given] if isinstance(given, str) else given
-    if not isinstance(names, Sequence) or not all(isinstance(name, str) for name in names):
-        raise SettingError(f"'{key}' must be a column's name or a list of names, not {given!r}.")
-    return tuple(names)
 
 
 def require_choice(name: str, value: object, choices: Sequence[object]) -> None:

@@ -8,8 +8,7 @@ import polars as pl
 
 from textnorm.api import load
 from textnorm.core.errors import InputError, SettingError
-from textnorm.core.linking import LinkingStage
-from textnorm.core.stage import TextStage
+from textnorm.core.stage import LinkingStage, TextStage
 from textnorm.pipeline.columns import normalize_column, on_texts, records_of_column, text_type
 from textnorm.tasks.genetics import Variant, variants
 from textnorm.terms.column import LINKS, links

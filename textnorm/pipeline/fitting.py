@@ -1,6 +1,7 @@
 """Fits the steps of a pipeline, on a frame or on files."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from textnorm.pipeline.files import Advance
 from textnorm.pipeline.step import Step, ray_gpus, transformed
 from textnorm.pipeline.table_job import open_for
 
+_Open = Callable[[Path], AbstractContextManager[TableFile]]
 Summarize = Callable[[pl.DataFrame], pl.DataFrame]
 # Takes the data through some steps, calls a function on every batch, anywhere and in any order, and yields the
 # results. It may merge some of them first, by the stage's own rule.
@@ -51,38 +53,31 @@ def _summarize(earlier: Sequence[Step], step: Step, stage: FittedStage, batch: p
 
 
 def fit_files(
-    steps: Sequence[Step],
-    patterns: Sequence[str],
-    reading: ReadOptions,
-    engine: Engine,
-    on_rows: Advance,
-    *,
-    keep: bool,
-) -> list[Step]:
+    steps: Sequence[Step], patterns: list[str], reading: ReadOptions, engine: Engine, advance: Advance, *, keep: bool
+) -> tuple[list[Step], int]:
+    """Returns the fitted steps, and the count of rows that were read."""
     sources = expand(patterns)
     if STANDARD_STREAM in sources:
         raise SettingError("fitting may read its input several times, so it needs files, not standard input.")
+    open_source = partial(open_for, steps, reading=reading, fitting=True)
     # Even a pipeline with nothing to fit is checked against the data.
-    with open_for(steps, sources[0], reading, fitting=True):
+    with open_source(sources[0]):
         pass
+    counts: list[int] = []
+
+    def map_batches(lead: Sequence[Step], summarize: Summarize, stage: FittedStage) -> Iterator[pl.DataFrame]:
+        one = partial(_summarize_file, open_source, BatchRunner(lead, steps), summarize, stage)
+        for rows, parts in map_items(one, [source.absolute() if engine.is_ray else source for source in sources]):
+            counts.append(rows)
+            advance(rows)
+            yield from parts
+
     with engine.workers(partial(ray_gpus, steps)) as map_items:
-
-        def map_batches(lead: Sequence[Step], summarize: Summarize, stage: FittedStage) -> Iterator[pl.DataFrame]:
-            one = partial(_summarize_file, steps, reading, BatchRunner(lead, steps), summarize, stage)
-            for rows, parts in map_items(one, [source.absolute() if engine.is_ray else source for source in sources]):
-                on_rows(rows)
-                yield from parts
-
-        return fit_steps(steps, map_batches, keep=keep)
+        return fit_steps(steps, map_batches, keep=keep), sum(counts)
 
 
 def _summarize_file(
-    steps: Sequence[Step],
-    reading: ReadOptions,
-    runner: BatchRunner,
-    summarize: Summarize,
-    stage: FittedStage,
-    source: Path,
+    open_source: _Open, runner: BatchRunner, summarize: Summarize, stage: FittedStage, source: Path
 ) -> tuple[int, list[pl.DataFrame]]:
     """Returns a file's count of rows, and their merged statistics if it has any."""
     rows = 0
@@ -98,6 +93,6 @@ def _summarize_file(
             except (InputError, pl.exceptions.PolarsError) as error:
                 raise InputError(f"{table.place(batch.lines[0])} or after: {first_line(error)}") from None
 
-    with open_for(steps, source, reading, fitting=True) as table:
+    with open_source(source) as table:
         merged = stage.merge_all(parts(table))
     return rows, merged

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.core.errors import SettingError, require_columns
+from textnorm.core.errors import SettingError, as_names, require_columns
 from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.pipeline.columns import normalize_column, text_type
 from textnorm.pipeline.function import Function
@@ -31,10 +31,10 @@ class Step:
     ) -> None:
         if not isinstance(stage, TextStage | FrameStage) and not callable(stage):
             raise SettingError(f"{stage!r} is neither a stage nor a function.")
-        sources = _names(columns, "columns")
+        sources = as_names(columns, "columns", required=True)
         if isinstance(into, str):
             into = [into.replace("{column}", source) for source in sources]
-        targets = sources if into is None else _names(into, "into")
+        targets = sources if into is None else as_names(into, "into", required=True)
         if not len(sources) == len(set(sources)) == len(set(targets)) == len(targets):
             raise SettingError("each column needs a name of its own. Give 'into' one for each, or put {column} in it.")
         object.__setattr__(self, "stage", stage if isinstance(stage, Stage) else Function(stage))
@@ -51,12 +51,8 @@ class Step:
 
     @property
     def writes(self) -> tuple[str, ...]:
-        stage = self.stage
-        return tuple(
-            name
-            for each in self.into
-            for name in (each, *(stage.extra_columns(each) if isinstance(stage, FrameStage) else ()))
-        )
+        extra = self.stage.extra_columns if isinstance(self.stage, FrameStage) else lambda target: ()
+        return tuple(name for each in self.into for name in (each, *extra(each)))
 
     @property
     def is_ordered(self) -> bool:
@@ -125,10 +121,3 @@ def ray_gpus(steps: Sequence[Step]) -> float:
     if any(step.is_ordered for step in steps):
         raise SettingError("a step over time needs its rows in order, and Ray splits them. Run it locally.")
     return max(step.stage.gpus for step in steps)
-
-
-def _names(given: object, key: str) -> tuple[str, ...]:
-    names = [given] if isinstance(given, str) else given
-    if not isinstance(names, Sequence) or not names or not all(isinstance(name, str) for name in names):
-        raise SettingError(f"'{key}' must be a column's name or a list of names, not {given!r}.")
-    return tuple(names)

@@ -9,7 +9,7 @@ from textnorm.tasks.loading import load_grammar
 
 @lru_cache(maxsize=32)
 def _strictest(lang: str) -> TextStage:
-    return load_grammar(lang, "script", lexicon={}, options={"level": "repair"})
+    return load_grammar({"lang": lang, "task": "script", "options": {"level": "repair"}})
 
 
 def faults(text: str, lang: str) -> list[Edit]:

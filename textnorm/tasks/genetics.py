@@ -43,7 +43,7 @@ class Variant(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _stage(prefix: str, ambiguous: str) -> TextStage:
-    return load_grammar(None, "variants", lexicon={}, options={"prefix": prefix, "ambiguous": ambiguous})
+    return load_grammar({"task": "variants", "options": {"prefix": prefix, "ambiguous": ambiguous}})
 
 
 def variants(text: str, *, prefix: str = "c", ambiguous: str = "keep") -> list[Variant]:

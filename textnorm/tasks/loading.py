@@ -1,13 +1,12 @@
 """Builds the stage for a task that a grammar does: its rules, and the steps that it names before and after them."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from textnorm import catalog
 from textnorm.core.chain import Chain
-from textnorm.core.errors import SettingError, TableError, unknown
+from textnorm.core.errors import TableError, unknown
 from textnorm.core.stage import TextStage
 from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import CompiledGrammar, load_table
@@ -15,44 +14,31 @@ from textnorm.tasks.text import STEPS, step_class
 from textnorm.tasks.text.step import StepOptions
 
 
-def load_grammar(
-    lang: str | None,
-    task: str,
-    options: dict[str, str],
-    lexicon: Mapping[str, str],
-    classes: Sequence[str] | None = None,
-    skip: Sequence[str] = (),
-    grammar: str | os.PathLike[str] | None = None,
-) -> TextStage:
-    if grammar is not None and lang is not None:
-        raise SettingError("give a language or a compiled grammar, not both")
-    if grammar is not None:
-        path = Path(grammar).absolute()
-        origin = {"grammar": str(path)}
-    else:
-        path = catalog.find(lang, task)
-        origin = ({"lang": str(lang)} if lang else {}) | {"task": task}
-    table = load_table(path)
+def load_grammar(given: Mapping[str, Any]) -> TextStage:
+    """Takes the settings of `textnorm.load` as plain values."""
+    settings = {key: value for key, value in given.items() if value or (key == "classes" and value is not None)}
+    lang, lexicon, skip = settings.get("lang"), settings.get("lexicon", {}), settings.get("skip", ())
+    table = load_table(Path(settings["grammar"]) if "grammar" in settings else catalog.find(lang, given["task"]))
     if lang and table.first.keys() - STEPS.keys():
         catalog.require_language(lang)
     known = classes_of(table)
-    for name in [*(classes or ()), *skip]:
+    for name in [*settings.get("classes", ()), *skip]:
         if name not in known:
             raise unknown("class", name, known)
-    stage = GrammarStage(table, origin, classes=classes, skip=skip, lexicon=lexicon, options=options)
-    in_force = {name: values[0] for name, values in table.options.items()} | options
+    stage = GrammarStage(table, settings)
+    in_force = {name: values[0] for name, values in table.options.items()} | settings.get("options", {})
 
     def steps(listed: Mapping[str, Mapping[str, Any]], protected: list[str]) -> Iterator[TextStage]:
-        for name, settings in listed.items():
-            is_chosen = name not in skip and (classes is None or name in classes)
-            if is_chosen and settings.get("when", {}).items() <= in_force.items():
-                yield from _step(name, settings, lang, StepOptions(in_force, protected))
+        for name, step in listed.items():
+            is_chosen = name not in skip and name in settings.get("classes", known)
+            if is_chosen and step.get("when", {}).items() <= in_force.items():
+                yield from _step(name, step, lang, StepOptions(in_force, protected))
 
     first = steps(table.first, list(lexicon))
     then = steps(table.then, [replacement or written for written, replacement in lexicon.items()])
     stages = [*first, stage, *then]
-    again = any(settings.get("again") for settings in table.then.values()) and not any(lexicon.values())
-    return Chain(stages, stage.settings, again=again) if len(stages) > 1 else stage
+    again = any(step.get("again") for step in table.then.values()) and not any(lexicon.values())
+    return Chain(stages, settings, again=again) if len(stages) > 1 else stage
 
 
 def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: StepOptions) -> list[TextStage]:
@@ -64,7 +50,7 @@ def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: Ste
         return []
     skipped = set(settings.get("skip", ())) & set(classes_of(load_table(catalog.find(lang, name))))
     choices = {option: str(value) for option, value in settings.get("options", {}).items()}
-    return [load_grammar(lang, name, choices, kept, skip=sorted(skipped))]
+    return [load_grammar({"lang": lang, "task": name, "skip": sorted(skipped), "lexicon": kept, "options": choices})]
 
 
 def classes_of(table: CompiledGrammar) -> list[str]:

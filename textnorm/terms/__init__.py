@@ -1,6 +1,6 @@
 """Links mentions to the entries of a vocabulary."""
 
-from textnorm.core.linking import Match
+from textnorm.core.stage import Match
 from textnorm.terms.column import Link
 from textnorm.terms.stage import Terms
 

@@ -9,8 +9,7 @@ import polars as pl
 
 from textnorm.core.columns import lists
 from textnorm.core.errors import InputError, SettingError
-from textnorm.core.linking import LinkingStage
-from textnorm.core.stage import FrameStage, TextStage
+from textnorm.core.stage import FrameStage, LinkingStage, TextStage
 from textnorm.terms.stage import Terms
 
 _MATCH = {"id": pl.String(), "name": pl.String(), "score": pl.Float64()}

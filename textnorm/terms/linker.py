@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from textnorm.core.errors import SettingError
-from textnorm.core.linking import Match
+from textnorm.core.stage import Match
 from textnorm.tasks.learned.ranker import Ranker
 from textnorm.terms.trigrams import PREFERRED_SHARE, Array, Ints, Trigrams
 from textnorm.terms.vocabulary import LONGEST_MENTION, Vocabulary, as_series, fold, tidy

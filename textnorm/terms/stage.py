@@ -1,6 +1,5 @@
 """The task terms."""
 
-import copy
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
@@ -9,8 +8,7 @@ from typing import Any
 
 from textnorm.core.edits import Analysis, Candidates, Reading
 from textnorm.core.errors import SettingError, unknown
-from textnorm.core.linking import LinkingStage, Match
-from textnorm.core.stage import TextStream, checked_batch, checked_text
+from textnorm.core.stage import ConfiguredStage, LinkingStage, Match, TextStream, checked_batch, checked_text
 from textnorm.tasks.text.step import covered
 from textnorm.terms import abbreviations, storage
 from textnorm.terms.running_text import Finder
@@ -20,14 +18,15 @@ _DEFAULTS = {"mode": "mention", "threshold": "0.3", "top_k": "5", "encoder": "",
 _MOST_MATCHES = 1000
 
 
-class Terms(LinkingStage):
+class Terms(ConfiguredStage, LinkingStage):
     """What `textnorm.load(task="terms", vocabulary=...)` gives, and a model or an index of that task."""
 
     def __init__(
         self, settings: Mapping[str, Any], shielded: Sequence[str] = (), *, protected: Sequence[str] = ()
     ) -> None:
         """`protected` lists texts to leave alone. `shielded` is its earlier name."""
-        self._settings, self._protected = dict(settings), [*shielded, *protected]
+        super().__init__(settings)
+        self._protected = [*shielded, *protected]
         for name in settings.get("options", {}).keys() - _DEFAULTS.keys():
             raise unknown("option", name, _DEFAULTS, "for terms")
         options = _DEFAULTS | settings.get("options", {})
@@ -41,10 +40,6 @@ class Terms(LinkingStage):
         self._index = storage.opened(settings.get("model"), settings.get("vocabulary"), options)
         self.gpus, self.ids = self._index.gpus, self._index.linker.vocabulary.ids
         self._remembered: dict[str, str] | None = None
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return copy.deepcopy(self._settings)
 
     def link(
         self, mentions: Iterable[str], *, context: str | Iterable[str | None] | None = None, top_k: int | None = None
@@ -151,7 +146,7 @@ class Terms(LinkingStage):
         return TextStream(twin, ordered=self.takes_mentions)
 
     def __reduce__(self) -> tuple[Callable[[], "Terms"], tuple[()]]:
-        return partial(Terms, self._settings, protected=self._protected), ()
+        return partial(Terms, self.settings, protected=self._protected), ()
 
 
 def _rule(match: Match) -> str:

@@ -69,7 +69,7 @@ def read_words(paths: Iterable[Path]) -> Counter[str]:
         rows = [[*map(unquoted, re.split("\t" if "\t" in line else "[ ,;]+", line)), ""] for line in lines]
         cells = pl.Series([row[1] for row in rows])
         cells = pl.select(pl.when(cells.str.contains(r"^\d[\d\s.,]*([eE][-+]?\d+)?$")).then(cells)).to_series()
-        # A count is whole, so a mark before its last three digits parts thousands.
+        # A count is whole, so a mark before its last three digits separates thousands.
         cells = cells.str.replace(r"^([1-9]\d{0,2})[.,](\d{3})$", "$1$2").alias(f"2 of {path}")
         for row, count in zip(rows, parsed(cells, ".").fill_null(0).clip(0, 1e18), strict=True):
             counts[row[0].strip()] += count

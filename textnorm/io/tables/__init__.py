@@ -18,6 +18,7 @@ from textnorm.io.tables.workbook import Workbook
 
 __all__ = ["ReadOptions", "open_table", "write_table"]
 
+_Transform = Callable[[Iterator[Batch]], Iterator[Batch]]
 _TABLES: dict[str, type[TableFile]] = {
     "text": PlainText,
     "csv": Delimited,
@@ -57,11 +58,7 @@ def _sniffed(path: Path) -> str | None:
 
 
 def write_table(
-    table: TableFile,
-    transform: Callable[[Iterator[Batch]], Iterator[Batch]],
-    written: Sequence[str],
-    target: Path,
-    stream: BinaryIO,
+    table: TableFile, transform: _Transform, written: Sequence[str], target: Path, stream: BinaryIO
 ) -> None:
     """Writes the transformed table, in the format that `target` shows or else in its own."""
     wanted = format_of(target) or table.format

@@ -1,6 +1,7 @@
 """What every table format gives."""
 
 import json
+import tempfile
 from abc import ABC, abstractmethod
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +13,7 @@ from typing import Any, BinaryIO, NamedTuple
 import polars as pl
 
 from textnorm.core.errors import InputError, SettingError, unknown
-from textnorm.io.lines import display_name
+from textnorm.io.lines import GZIP_SIGNATURE, STANDARD_STREAM, display_name, open_input, raw_chunks
 
 BATCH_ROWS = 20_000
 BATCH_CHARACTERS = 1 << 22
@@ -102,6 +103,20 @@ class TableFile(ABC):
 
     def place(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
+
+    def seekable_copy(self) -> Path:
+        """Returns the file itself, or an unpacked temporary copy of a gzip file or a pipe."""
+        if self.path != STANDARD_STREAM and not self.path.is_fifo():
+            with open_input(self.path) as stream:
+                if not stream.read(2).startswith(GZIP_SIGNATURE):
+                    return self.path
+        copy = Path(self.resources.enter_context(tempfile.TemporaryDirectory())) / "table"
+        try:
+            with copy.open("wb") as out:
+                out.writelines(raw_chunks(self.path))
+        except OSError as error:
+            raise InputError(f"cannot unpack {self.name}: {error}. Check the file, and the space in TMPDIR.") from None
+        return copy
 
     def check_outputs(self, written: Sequence[str]) -> None:
         for name in written:

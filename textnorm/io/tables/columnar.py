@@ -10,7 +10,6 @@ from textnorm.core.errors import InputError
 from textnorm.io.lines import RECORD_LIMIT, too_long
 from textnorm.io.tables import arrow_stream
 from textnorm.io.tables.base import BATCH_ROWS, Batch, TableFile, find_column, only_numbers_and_times
-from textnorm.io.tables.binary import seekable_copy
 from textnorm.io.tables.converting import write_columnar
 
 
@@ -18,7 +17,7 @@ class Columnar(TableFile):
     unit = "row"
 
     def open(self) -> None:
-        self._file = seekable_copy(self.path, self.resources)
+        self._file = self.seekable_copy()
         self._metadata: dict[str, str] = {}
         with self._file.open("rb") as stream:
             self._is_stream = self.format == "arrow" and stream.read(4) == arrow_stream.SIGNATURE

@@ -16,7 +16,6 @@ import polars as pl
 
 from textnorm.core.errors import InputError, MissingExtraError, SettingError, TextnormError, unknown
 from textnorm.io.tables.base import HEADER_ROWS, Batch, Header, Record, TableFile, as_text, find_header, in_batches
-from textnorm.io.tables.binary import seekable_copy
 from textnorm.io.tables.sheet_xml import Changes, patch_sheet, unescaped, write_sheet
 
 
@@ -33,7 +32,7 @@ class Workbook(TableFile):
 
     def open(self) -> None:
         openpyxl = _openpyxl()
-        self._file = seekable_copy(self.path, self.resources)
+        self._file = self.seekable_copy()
         with self._reading():
             stream = self.resources.enter_context(self._file.open("rb"))
             # Unlike load_workbook, the reader also tells which member of the archive holds each sheet.

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.utils.data import Dataset
 
-from textnorm.core.errors import InputError, SettingError, require_columns
+from textnorm.core.errors import InputError, SettingError, as_names, require_columns
 from textnorm.numeric import times
-from textnorm.numeric.base import as_names, require_number
+from textnorm.numeric.base import require_number
 from textnorm.numeric.columns import as_numbers, group_key
 
 

@@ -1,6 +1,5 @@
 """A trained model as a stage."""
 
-import copy
 import re
 import warnings
 from abc import ABC, abstractmethod
@@ -12,7 +11,7 @@ import regex
 from rapidfuzz.distance import Indel
 
 from textnorm.core.edits import Analysis
-from textnorm.core.stage import LINE, TextStage, checked_text
+from textnorm.core.stage import LINE, ConfiguredStage, checked_text
 from textnorm.core.summary import FALLBACK
 from textnorm.tasks.text.step import Replacement, covered
 
@@ -32,23 +31,15 @@ class Model(ABC):
         """Each line's replacements in order, and how many outputs were unusable, so that the input stayed."""
 
 
-class LearnedStage(TextStage):
+class LearnedStage(ConfiguredStage):
     """`rebuild` makes its like in another process."""
 
     def __init__(
-        self,
-        model: Model,
-        kind: str,
-        settings: Mapping[str, Any],
-        protected: Sequence[str],
-        rebuild: Callable[[], object],
+        self, model: Model, kind: str, settings: Mapping[str, Any], protected: list[str], rebuild: Callable[[], object]
     ) -> None:
-        self._model, self._kind, self._settings = model, kind, dict(settings)
+        super().__init__(settings)
+        self._model, self._kind = model, kind
         self._protected, self._rebuild, self.gpus = protected, rebuild, model.gpus
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return copy.deepcopy(self._settings)
 
     def analyze(self, text: str) -> Analysis:
         return self.analyze_batch([text])[0]

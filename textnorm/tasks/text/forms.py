@@ -1,17 +1,17 @@
 """Unicode's four normalization forms."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import chain, groupby
-from typing import Any, AnyStr
+from typing import Any
 
 import unicodedata2
 
 from textnorm.core.summary import Summary
 from textnorm.tasks.text._characters import CharacterTable
 from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans
-from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
+from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter, spliced
 
 _LONG_SPAN = 100
 _LEADING_JAMO, _LATER_JAMO = range(0x1100, 0x1113), [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
@@ -34,33 +34,18 @@ class UnicodeForm(TextRewriter):
         for start, end in doubtful_spans(_table(form), text):
             yield start, end, _normalized(text[start:end], form), form
 
-    def _rewritten(self, text: str) -> tuple[str, int, int]:
-        return super()._rewritten(text) if self._protected else _spliced(text, self._form, _normalized)
-
     def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         """Decodes only the doubtful spans."""
         if self._protected:
             return super().normalize_lines(lines)
-        result, count, changed = _spliced(
-            lines, self._form, lambda span, form: _normalized(span.decode(), form).encode()
+        spans = ((start, end, lines[start:end]) for start, end in doubtful_spans(_table(self._form), lines))
+        changes = (
+            (start, end, new, self._form)
+            for start, end, old in spans
+            if (new := _normalized(old.decode(), self._form).encode()) != old
         )
+        result, count, changed = spliced(lines, changes)
         return result, Summary(changed=changed, edits=+Counter({self.kind: count}))
-
-
-def _spliced(text: AnyStr, form: str, normalize: Callable[[AnyStr, str], AnyStr]) -> tuple[AnyStr, int, int]:
-    """The text in the form, its count of edits, and its count of changed lines."""
-    pieces: list[AnyStr] = []
-    line_feed, carriage_return = ("\n", "\r") if isinstance(text, str) else (b"\n", b"\r")
-    copied = changed = 0
-    for start, end in doubtful_spans(_table(form), text):
-        span = text[start:end]
-        if (new := normalize(span, form)) != span:
-            between = text[copied:start]
-            changed += not pieces or line_feed in between or carriage_return in between
-            pieces += between, new
-            copied = end
-    pieces.append(text[copied:])
-    return text[:0].join(pieces), len(pieces) // 2, changed
 
 
 def _normalized(span: str, form: str) -> str:

@@ -3,10 +3,10 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, AnyStr, NamedTuple
 
 from textnorm.core.edits import Analysis
-from textnorm.core.stage import TextStage, checked_text
+from textnorm.core.stage import ConfiguredStage, checked_text
 from textnorm.core.summary import Summary
 
 Replacement = tuple[int, int, str, str]  # start, end, the new text, and the rule's name
@@ -19,18 +19,14 @@ class StepOptions(NamedTuple):
     protected: Sequence[str]  # texts to leave alone
 
 
-class TextRewriter(TextStage):
+class TextRewriter(ConfiguredStage):
     """`kind` is the class of its edits, and the name by which a grammar asks for it. No edit crosses a line."""
 
     kind: str
 
     def __init__(self, settings: Mapping[str, Any], options: StepOptions) -> None:
-        self._settings = dict(settings)
+        super().__init__(settings)
         self._options, self._protected = options
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return dict(self._settings)
 
     @abstractmethod
     def _replacements(self, text: str) -> Iterable[Replacement]:
@@ -50,15 +46,7 @@ class TextRewriter(TextStage):
         return self._rewritten(checked_text(text))[0]
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
-        """The new text, its count of edits, and its count of changed lines."""
-        pieces: list[str] = []
-        copied = lines = 0
-        for start, end, new, _ in self._changes(text):
-            between = text[copied:start]
-            lines += not pieces or "\n" in between or "\r" in between
-            pieces += between, new
-            copied = end
-        return "".join([*pieces, text[copied:]]), len(pieces) // 2, lines
+        return spliced(text, self._changes(text))
 
     def normalize_batch(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
         results = [self._rewritten(checked_text(text)) for text in texts]
@@ -67,6 +55,20 @@ class TextRewriter(TextStage):
     def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         text, count, changed = self._rewritten(lines.decode())
         return text.encode() if count else lines, Summary(changed=changed, edits=+Counter({self.kind: count}))
+
+
+def spliced(text: AnyStr, changes: Iterable[tuple[int, int, AnyStr, str]]) -> tuple[AnyStr, int, int]:
+    """Returns the changed text, its count of edits, and its count of changed lines."""
+    pieces: list[AnyStr] = []
+    line_feed, carriage_return = ("\n", "\r") if isinstance(text, str) else (b"\n", b"\r")
+    copied = lines = 0
+    for start, end, new, _ in changes:
+        between = text[copied:start]
+        lines += not pieces or line_feed in between or carriage_return in between
+        pieces += between, new
+        copied = end
+    pieces.append(text[copied:])
+    return text[:0].join(pieces), len(pieces) // 2, lines
 
 
 def covered(text: str, entries: Sequence[str]) -> bytearray:
