@@ -11,6 +11,7 @@ from polars.testing import assert_frame_equal
 ray = pytest.importorskip("ray")
 
 from tests import generated  # noqa: E402
+from tests.test_text_paths import LINKED, TERMS, read_texts, write_texts  # noqa: E402
 from textnorm import Pipeline, Step, TextnormError, TextStage  # noqa: E402
 from textnorm.core.edits import Analysis  # noqa: E402
 from textnorm.numeric import Robust, ZScore  # noqa: E402
@@ -67,6 +68,14 @@ def test_fitting_at_an_address_merges_the_statistics_of_files(cluster, run, part
     loopback = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     run("fit", "p.toml", "in", "-o", "fitted", "--engine", "ray", "--address", cluster, env=loopback)
     assert Pipeline.load(tmp_path / "fitted").steps[0].stage.statistics.rows() == [("x", FRAME["x"].sum(), len(FRAME))]
+
+
+@pytest.mark.parametrize("on_error", ["stop", "reject"])
+def test_an_abbreviation_holds_within_each_text_file(cluster, run, tmp_path, on_error):
+    write_texts(tmp_path / "in")
+    loopback = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    run(*TERMS, "in", "-o", "out", "--on-error", on_error, "--engine", "ray", "--address", cluster, env=loopback)
+    assert read_texts(tmp_path / "out") == LINKED
 
 
 def test_a_worker_killed_mid_run(cluster, parts, tmp_path, lt):

@@ -1,10 +1,10 @@
 """`textnorm.train`."""
 
 from collections.abc import Callable, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import textnorm
 from textnorm.api import load
 from textnorm.core.errors import SettingError, unknown
 from textnorm.core.stage import TextStage
@@ -60,7 +60,7 @@ def train(
     _check(job)
     about, files = _trained(job)
     about = {
-        "textnorm": textnorm.__version__,
+        "textnorm": version("textnorm"),
         "task": task,
         "lang": job.lang,
         "method": job.method,
