@@ -22,7 +22,7 @@ from textnorm.tasks.text.step import StepOptions
 from textnorm.terms import Link
 
 VOCABULARY = SAMPLES / "vocabulary.tsv"
-LOADED = [
+STAGES = [
     {"lang": "lt"},
     {"lang": "lt", "skip": "date", "lexicon": {"ES": "Europos Sąjunga"}, "options": {"ordinals": "pronominal"}},
     {"lang": "lt", "classes": []},
@@ -58,9 +58,9 @@ ENCODABLE = [text for text in TEXTS if "\ud800" not in text]
 DOCUMENT = 'ES 12 m.\r\n"\n\nWilson disease (WD)\rWD\ndr. 1'
 
 
-@pytest.fixture(params=[*LOADED, *PLUGINS], ids=str)
+@pytest.fixture(params=[*STAGES, *PLUGINS], ids=str)
 def stage(request):
-    return textnorm.load(**request.param) if request.param in LOADED else request.param()
+    return textnorm.load(**request.param) if request.param in STAGES else request.param()
 
 
 def rebuilt(stage):
@@ -168,6 +168,7 @@ def test_plain_settings_rebuild_it(stage):
 def test_the_fingerprint_follows_grammars_and_code():
     stages = [textnorm.load("lt"), textnorm.load("en"), textnorm.load("lt", "scoring"), textnorm.load("en", "scoring")]
     stages += [Shout(), Ditto(), Function(json.dumps), Function(ast.dump)]
+    stages += [textnorm.Pipeline([textnorm.Step(stage, "a"), textnorm.Step(stage, "b")]) for stage in stages]
     assert len({stage.fingerprint() for stage in stages}) == len(stages)
 
 
@@ -189,7 +190,7 @@ def test_threads_share_it(stage):
 
 
 @pytest.mark.parametrize("wrong", [None, 5, b"5"])
-@pytest.mark.parametrize("settings", LOADED, ids=str)
+@pytest.mark.parametrize("settings", STAGES, ids=str)
 def test_it_takes_only_text(settings, wrong):
     stage = textnorm.load(**settings)
     for call in (stage, stage.analyze, lambda text: stage.batch([text]), stage.stream().feed):

@@ -43,6 +43,9 @@ class Pipeline(Stage):
     def settings(self) -> dict[str, Any]:
         return storage.describe(self.steps)
 
+    def fingerprint(self) -> str:
+        return "".join(step.stage.fingerprint() for step in self.steps)
+
     def fit(self, frame: Any) -> "Pipeline":
         """A new, fitted pipeline. Each stage that needs it takes one streaming pass over the data."""
         return Pipeline(fit_steps(self.steps, self._batches_of(frame)))
