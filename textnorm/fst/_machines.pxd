@@ -12,6 +12,7 @@ cdef enum:
     MAX_CONTEXT = 128   # bytes that one context reads
     STATE_MASK = 0xFFFFFF
     MAX_PARTS = 64      # parts in one rule; bounds a recursion
+    TWO_BYTES = 0x800   # the code points below this take at most two bytes
 
 ctypedef struct State:
     uint32_t first_exception
@@ -26,6 +27,7 @@ ctypedef struct Matcher:
     const uint32_t* blocks
     const uint32_t* list_starts
     const uint32_t* entries
+    const uint32_t* edge_lists  # NULL if no pattern ends in a class of characters
 
 ctypedef struct Rule:
     uint32_t before
@@ -59,6 +61,9 @@ ctypedef struct Grammar:
     const uint8_t* strings
     const uint32_t* word_edges
     size_t word_edge_count
+    const uint32_t* letter_edges
+    size_t letter_edge_count
+    uint8_t short_letters[TWO_BYTES]  # spares the commonest letters a search
     const uint32_t* lower_case
     const uint32_t* upper_case
     size_t case_count
@@ -97,6 +102,12 @@ cdef inline bint in_word(const Grammar* grammar, uint32_t code) noexcept nogil:
     if code < 0x80:
         return grammar.word_edge_count and ((code | 0x20) - 0x61u < 26 or code - 0x30u < 10)
     return count_up_to(grammar.word_edges, grammar.word_edge_count, code) & 1
+
+
+cdef inline bint is_letter(const Grammar* grammar, uint32_t code) noexcept nogil:
+    if code < TWO_BYTES:
+        return grammar.short_letters[code]
+    return count_up_to(grammar.letter_edges, grammar.letter_edge_count, code) & 1
 
 
 cdef inline uint32_t upper(const Grammar* grammar, uint32_t code) noexcept nogil:

@@ -77,6 +77,10 @@ cdef class Machines:
         grammar.after = self.matcher("after", grammar.after_count << 16)
 
         grammar.word_edges = <const uint32_t*>self.view("word_edges", 4, &grammar.word_edge_count)
+        self.arrays.setdefault("letter_edges", bytearray())
+        grammar.letter_edges = <const uint32_t*>self.view("letter_edges", 4, &grammar.letter_edge_count)
+        for index in range(TWO_BYTES):
+            grammar.short_letters[index] = count_up_to(grammar.letter_edges, grammar.letter_edge_count, index) & 1
         grammar.lower_case = <const uint32_t*>self.view("lower_case", 4, &grammar.case_count)
         grammar.upper_case = self.words("upper_case", grammar.case_count, 0x110000)
 
@@ -118,6 +122,9 @@ cdef class Machines:
         matcher.blocks = self.words(name + ".blocks", blocks * 16, states)
         matcher.list_starts = self.words(name + ".list_starts", lists, entries + 1)
         matcher.entries = self.words(name + ".entries", entries, entry_limit)
+        matcher.edge_lists = NULL
+        if name + ".edge_lists" in self.arrays:
+            matcher.edge_lists = self.words(name + ".edge_lists", 2 * (lists - 1), lists - 1)
         for state in range(states):
             each = &matcher.states[state]
             require(each.row < rows and <size_t>each.matches + 1 < lists, name)

@@ -4,8 +4,10 @@
 from libc.stdint cimport UINT32_MAX, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from textnorm.fst._buffer cimport append, reserve
-from textnorm.fst._machines cimport DEAD, FINAL, MAX_CONTEXT, MAX_MATCH, MAX_PARTS, START, Arc, Matcher, Rule, step
+from textnorm.fst._buffer cimport append, continues, first_character, last_character, reserve
+from textnorm.fst._machines cimport (
+    DEAD, FINAL, MAX_CONTEXT, MAX_MATCH, MAX_PARTS, START, Arc, Matcher, Rule, is_letter, step,
+)
 
 cdef enum:
     # A context's cost is stored plus one, which leaves zero for a veto.
@@ -21,25 +23,41 @@ cdef inline bint holds(uint16_t cost) noexcept nogil:
     return cost != VETOED and cost != UNMATCHED
 
 
+cdef inline void lower_costs(const Matcher* matcher, uint32_t number, uint16_t* costs) noexcept nogil:
+    cdef uint32_t index, entry
+    for index in range(matcher.list_starts[number], matcher.list_starts[number + 1]):
+        entry = matcher.entries[index]
+        costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
+
+
 cdef inline void read_context(
-    const Matcher* matcher, const uint8_t* edge, size_t size, bint leftwards, uint16_t* costs, size_t count
+    const Grammar* grammar, const uint8_t* edge, size_t size, bint leftwards, uint16_t* costs
 ) noexcept nogil:
     """Reads away from `edge` to the end of the line, keeping each context's lowest cost."""
-    cdef uint32_t state = START, index, entry, number, last = UINT32_MAX, before_last = UINT32_MAX
+    cdef const Matcher* matcher = &grammar.before if leftwards else &grammar.after
+    cdef uint32_t state = START, code, number, last = UINT32_MAX, before_last = UINT32_MAX
     cdef size_t distance = 0, limit = MAX_CONTEXT
     cdef uint8_t byte
-    memset(costs, 0xFF, count * sizeof(uint16_t))
+    memset(costs, 0xFF, (grammar.before_count if leftwards else grammar.after_count) * sizeof(uint16_t))
     while state != DEAD:
         number = matcher.states[state].matches
         # Inside a word, the same two lists tend to take turns, and applying one again changes nothing.
         if number != last and number != before_last:
             before_last, last = last, number
-            for index in range(matcher.list_starts[number], matcher.list_starts[number + 1]):
-                entry = matcher.entries[index]
-                costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
+            lower_costs(matcher, number, costs)
         if distance == limit:
             return
         byte = 10 if distance == size else (edge - distance - 1)[0] if leftwards else edge[distance]
+        # A cue may end in any letter beyond ASCII, or in any other character. Each case has its own list.
+        if byte >= 0x80 and number and matcher.edge_lists != NULL:
+            if not leftwards:
+                code = 0 if continues(byte) else first_character(edge + distance, size - distance)
+            elif distance and continues((edge - distance)[0]):
+                code = 0
+            else:
+                code = last_character(edge - size, size - distance)
+            if code:
+                lower_costs(matcher, matcher.edge_lists[2 * number + is_letter(grammar, code)], costs)
         distance += 1
         if byte == 10 or byte == 13:
             byte = 10
@@ -80,10 +98,8 @@ cdef int choose(
                 reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
                 before = <uint16_t*>scratch.costs.data
                 after = before + grammar.before_count
-                read_context(
-                    &grammar.before, written + written_size, written_size, True, before, grammar.before_count
-                )
-            read_context(&grammar.after, text + length, size - length, False, after, grammar.after_count)
+                read_context(grammar, written + written_size, written_size, True, before)
+            read_context(grammar, text + length, size - length, False, after)
             best = UINT32_MAX
             # Rules are listed in order, so of two that cost the same, the earlier stays.
             for index in range(matches[0], matches[1]):
@@ -116,8 +132,8 @@ cdef int weigh(
     reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
     cdef uint16_t* before = <uint16_t*>scratch.costs.data
     cdef uint16_t* after = before + grammar.before_count
-    read_context(&grammar.before, written + written_size, written_size, True, before, grammar.before_count)
-    read_context(&grammar.after, text + length, size - length, False, after, grammar.after_count)
+    read_context(grammar, written + written_size, written_size, True, before)
+    read_context(grammar, text + length, size - length, False, after)
     cdef const uint32_t* matches = grammar.bodies.list_starts + grammar.bodies.states[state].matches
     for index in range(matches[0], matches[1]):
         weighed.match = Match(

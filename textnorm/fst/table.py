@@ -17,7 +17,7 @@ from textnorm.core.errors import TableError
 from textnorm.fst._machines import Machines
 
 MAGIC = b"\x89TNFST\r\n"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 1 << 28
 _PREAMBLE = struct.Struct("<8sI32s")
 _STEP_KEYS = ("first", "then")
@@ -68,9 +68,9 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
     if len(data) < _PREAMBLE.size or not data.startswith(MAGIC):
         raise TableError(f"{path} is not a compiled grammar. Make one with 'textnorm compile'.")
     _, version, checksum = _PREAMBLE.unpack_from(data)
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise TableError(
-            f"{path} has table format {version}, and this release reads format {FORMAT_VERSION}. "
+            f"{path} has table format {version}, and this release reads formats up to {FORMAT_VERSION}. "
             "Upgrade textnorm, or compile the grammar again."
         )
     body = memoryview(data)[_PREAMBLE.size :]

@@ -1,7 +1,5 @@
 """Compiles a grammar into the arrays of a table."""
 
-import sys
-import unicodedata
 from array import array
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -11,17 +9,23 @@ import pynini
 
 from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import FINAL_LABEL, PART_LIMIT
-from textnorm.fst.build.builders import ANY_BYTE, Fst, Piece, mapping, one_of, repeat, seq, text
+from textnorm.fst.build.builders import ANY_BYTE, Fst, Piece, mapping, maybe, one_of, repeat, seq, text
 from textnorm.fst.build.matcher import build_matcher, marked_union, marker, minimal
-from textnorm.fst.build.packing import packed, steps_by_state
+from textnorm.fst.build.packing import packed, packed_arcs
 from textnorm.fst.build.rules import Context, Grammar, Rule
 from textnorm.fst.build.scanner import build_scanner, near_edge
 from textnorm.fst.build.transducers import Transducers
+from textnorm.fst.build.unicode import ANY_SYMBOLS, CHARACTER_CLASS, character_arrays
 from textnorm.fst.table import pack_table
 
 MAX_COST = 20_000
 _VETO = -1
 _Value = TypeVar("_Value")
+_HAS_CLASS = minimal(seq(ANY_SYMBOLS, CHARACTER_CLASS, ANY_SYMBOLS)).arcsort()
+_MISPLACED_CLASS = {
+    True: minimal(seq(ANY_SYMBOLS, one_of(ANY_BYTE, CHARACTER_CLASS), CHARACTER_CLASS, ANY_SYMBOLS)).arcsort(),
+    False: minimal(seq(ANY_SYMBOLS, CHARACTER_CLASS, one_of(ANY_BYTE, CHARACTER_CLASS), ANY_SYMBOLS)).arcsort(),
+}
 
 
 class _Distinct(Generic[_Value]):
@@ -65,7 +69,7 @@ class _Contexts:
     def __init__(self, fold: Fst, sentence_edge: Context, *, left: bool) -> None:
         self._left = left
         self._fold = fold
-        self._cues = _Distinct(minimal)
+        self._cues = _Distinct(self._checked_cue)
         self._numbers: dict[frozenset[tuple[int, int]], int] = {}
         self._cue_edges: dict[int, Fst] = {}
         self.edges = _Distinct(lambda edge: edge)
@@ -84,6 +88,12 @@ class _Contexts:
             edge = one_of(self._edge(cue) for _, cue in cues)
             self.edge_of.append(self.edges.number(_canonical(edge)))
         return self._numbers[key]
+
+    def _checked_cue(self, cue: Fst) -> Fst:
+        plain = minimal(cue)
+        if (plain @ _MISPLACED_CLASS[self._left]).num_states():
+            raise GrammarError("a word edge must be the first thing in a left cue, or the last in a right cue.")
+        return plain
 
     def _edge(self, cue: int) -> Fst:
         if cue not in self._cue_edges:
@@ -113,7 +123,8 @@ def equivalence(grammar: Grammar) -> Fst:
 def _folded(automaton: Fst, fold: Fst, markers: int, backwards: bool = False) -> Fst:
     """Lets a marked union read every equivalent too. Doing so once, at the end, is much the cheapest."""
     reader = pynini.reverse(fold).optimize() if backwards else fold
-    return minimal(seq(reader, one_of(map(marker, range(markers)))).rmepsilon().arcsort("olabel") @ automaton.arcsort())
+    marked = seq(reader, maybe(CHARACTER_CLASS), one_of(map(marker, range(markers))))
+    return minimal(marked.rmepsilon().arcsort("olabel") @ automaton.arcsort())
 
 
 def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
@@ -125,6 +136,8 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
     part_shapes = _Distinct(lambda shape: shape)
 
     def add_part(part: Fst) -> _Part:
+        if (part.copy().project("input") @ _HAS_CLASS).num_states():
+            raise GrammarError("its body holds a word edge. Move that to a context.")
         plain = _checked_part(packed(part.copy().rmepsilon()))
         return _Part(transducers.add((fold @ plain).optimize()), part_shapes.number(_canonical(plain)))
 
@@ -168,7 +181,7 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
         "parts": part_starts,
         "places": places,
         **transducers.arrays(),
-        **_character_arrays(grammar.spaced),
+        **character_arrays(grammar.spaced),
     }
     return pack_table(_header(grammar, source_hash), arrays)
 
@@ -184,19 +197,6 @@ def _header(grammar: Grammar, source_hash: str) -> dict[str, Any]:
         "options": {name: list(values) for name, values in grammar.options.items()},
         "rules": [[rule.kind, rule.name, rule.keep, dict(rule.when)] for rule in grammar.rules],
     }
-
-
-def _character_arrays(spaced: bool) -> dict[str, "array[int]"]:
-    """Unicode's word characters and capitals travel in the table, so results do not vary with Python."""
-    edges, lower, upper = array("I"), array("I"), array("I")
-    for code in range(sys.maxunicode + 1):
-        character = chr(code)
-        if spaced and (unicodedata.category(character)[0] in "LMN") != len(edges) % 2:
-            edges.append(code)
-        if character.islower() and len(capital := character.title()) == 1 and capital != character:
-            lower.append(code)
-            upper.append(ord(capital))
-    return {"word_edges": edges, "lower_case": lower, "upper_case": upper}
 
 
 def _canonical(machine: Fst) -> Fst:
@@ -221,7 +221,7 @@ def _checked_part(part: Fst) -> Fst:
     if part.connect().start() == pynini.NO_STATE_ID:
         raise GrammarError("a part of its body matches nothing. Check the tables and compositions behind it.")
     # For each state, how many bytes of a character the input and the output may still owe
-    steps = list(steps_by_state(part))
+    steps = list(packed_arcs(part))
     reached, pending = {(0, 0, 0)}, [(0, 0, 0)]
     while pending:
         state, reading, writing = pending.pop()

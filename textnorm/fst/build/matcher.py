@@ -4,18 +4,23 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from operator import itemgetter
 
 import pynini
 
 from textnorm.core.errors import GrammarError
 from textnorm.fst.build.builders import Fst, seq
+from textnorm.fst.build.unicode import CLASS_LABELS
 
-FIRST_MARKER = 256
+FIRST_MARKER = max(CLASS_LABELS) + 1
 _MAX_STATES = 1 << 24
 _MAX_EXCEPTIONS = 10
 _MAX_CANDIDATES = 12
 _Row = dict[int, int]
+# The patterns that end at a state, then those that end one character on, for each of CLASS_LABELS
+_Matches = tuple[tuple[int, ...], ...]
+_NO_MATCH: _Matches = ((), (), ())
 
 
 def marker(number: int) -> Fst:
@@ -52,7 +57,7 @@ def build_matcher(
     rows, matches = _numbered_states(automaton)
     shared = _shared_rows(rows)
     dense: dict[tuple[tuple[int, int], ...], int] = {(): 0}
-    lists: dict[tuple[int, ...], int] = {(): 0}
+    lists = {_NO_MATCH: 0}
     states, exceptions = array("I"), array("I")
     for number, (row, matched) in enumerate(zip(rows, matches, strict=True)):
         candidates = shared[_commonest_target(row)] if len(row) > _MAX_EXCEPTIONS else [{}]
@@ -71,10 +76,14 @@ def build_matcher(
     for row in map(dict, dense):
         for low in range(0, 256, 16):
             dense_rows.append(blocks.setdefault(tuple(row.get(low + n, 0) for n in range(16)), len(blocks)))
-    list_starts, entries = array("I", [0]), array("I")
-    for matched in lists:
-        entries.extend(entries_for(list(matched)))
+    for _, *by_class in list(lists):
+        for patterns in by_class:
+            lists.setdefault((patterns, (), ()), len(lists))
+    list_starts, entries, edge_lists = array("I", [0]), array("I"), array("I")
+    for patterns, *by_class in lists:
+        entries.extend(entries_for(list(patterns)))
         list_starts.append(len(entries))
+        edge_lists.extend(lists[each, (), ()] for each in by_class)
     return {
         f"{name}.states": states,
         f"{name}.exceptions": exceptions,
@@ -82,6 +91,7 @@ def build_matcher(
         f"{name}.blocks": array("I", [target for block in blocks for target in block]),
         f"{name}.list_starts": list_starts,
         f"{name}.entries": entries,
+        **({f"{name}.edge_lists": edge_lists} if any(edge_lists) else {}),
     }
 
 
@@ -90,7 +100,7 @@ def marked_union(patterns: Sequence[Fst]) -> Fst:
     return minimal_union([seq(pattern, marker(number)) for number, pattern in enumerate(patterns)])
 
 
-def _numbered_states(automaton: Fst) -> tuple[list[_Row], list[tuple[int, ...]]]:
+def _numbered_states(automaton: Fst) -> tuple[list[_Row], list[_Matches]]:
     """Each state's targets by byte, and the patterns that end there. State 0 is dead, and 1 the start."""
     arcs = transitions(automaton) or [{}]
     if len(arcs) >= _MAX_STATES:
@@ -101,14 +111,20 @@ def _numbered_states(automaton: Fst) -> tuple[list[_Row], list[tuple[int, ...]]]
     while pending:
         if (state := pending.pop()) not in numbers:
             numbers[state] = len(numbers) + 1
-            pending += dict.fromkeys(target for label, target in arcs[state].items() if label < FIRST_MARKER)
+            pending += dict.fromkeys(target for label, target in arcs[state].items() if label < 256)
+
+    @cache
+    def ending_at(state: int | None) -> tuple[int, ...]:
+        labels = () if state is None else arcs[state]
+        return tuple(sorted(label - FIRST_MARKER for label in labels if label >= FIRST_MARKER))
+
     rows: list[_Row] = [{}]
-    matches: list[tuple[int, ...]] = [()]
+    matches = [_NO_MATCH]
     for state in numbers:
-        row = {label: numbers[target] for label, target in arcs[state].items() if label < FIRST_MARKER}
+        row = {label: numbers[target] for label, target in arcs[state].items() if label < 256}
         # pynini has no label for NUL, so it reads like the next control character.
         rows.append(row | ({0: row[1]} if 1 in row else {}))
-        matches.append(tuple(sorted(label - FIRST_MARKER for label in arcs[state] if label >= FIRST_MARKER)))
+        matches.append(tuple(map(ending_at, [state, *map(arcs[state].get, CLASS_LABELS)])))
     return rows, matches
 
 

@@ -17,7 +17,7 @@ _strings = [b"", *(bytes([value]) for value in range(1, FIRST_STRING))]
 _labels = {string: label for label, string in enumerate(_strings)}
 
 
-class Step(NamedTuple):
+class PackedArc(NamedTuple):
     """An arc that reads a byte, or that has FINAL_LABEL and leaves the machine."""
 
     label: int
@@ -43,7 +43,7 @@ def packed(machine: Fst) -> Fst:
     result = Fst()
     end = result.add_state()
     result.set_final(end)
-    for state, steps in enumerate(steps_by_state(machine), 1):
+    for state, steps in enumerate(packed_arcs(machine), 1):
         result.add_state()
         for label, output, weight, target in steps:
             ilabel, following = (0, end) if label == FINAL_LABEL else (label, target + 1)
@@ -70,7 +70,7 @@ def inverted(machine: Fst) -> Fst:
     return unpacked(machine).invert().optimize()
 
 
-def steps_by_state(machine: Fst) -> Iterator[list[Step]]:
+def packed_arcs(machine: Fst) -> Iterator[list[PackedArc]]:
     """Each state's steps by label. States are numbered as they are met, so the start is 0."""
     if not machine.num_states():
         return
@@ -82,25 +82,25 @@ def steps_by_state(machine: Fst) -> Iterator[list[Step]]:
             if label != FINAL_LABEL and target not in numbers:
                 numbers[target] = len(order)
                 order.append(target)
-            steps.append(Step(label, output, weight, numbers[state if label == FINAL_LABEL else target]))
+            steps.append(PackedArc(label, output, weight, numbers[state if label == FINAL_LABEL else target]))
         yield steps
 
 
-def _arcs_by_state(machine: Fst) -> list[list[Step]]:
+def _arcs_by_state(machine: Fst) -> list[list[PackedArc]]:
     """Reads pynini's text form, which is many times faster than its arc iterators."""
-    arcs: list[list[Step]] = [[] for _ in range(machine.num_states())]
+    arcs: list[list[PackedArc]] = [[] for _ in range(machine.num_states())]
     for line in machine.print().splitlines():
         fields = line.split("\t")
         weight = float(fields.pop()) if len(fields) in (2, 5) else 0.0
         if len(fields) == 1:
-            arc = Step(FINAL_LABEL, b"", weight, 0)
+            arc = PackedArc(FINAL_LABEL, b"", weight, 0)
         else:
-            arc = Step(int(fields[2]), _strings[int(fields[3])], weight, int(fields[1]))
+            arc = PackedArc(int(fields[2]), _strings[int(fields[3])], weight, int(fields[1]))
         arcs[int(fields[0])].append(arc)
     return arcs
 
 
-def _merged_steps(arcs: list[list[Step]], state: int) -> list[Step]:
+def _merged_steps(arcs: list[list[PackedArc]], state: int) -> list[PackedArc]:
     """Arcs that read nothing are merged into their neighbours."""
     steps = set()
     pending = [(state, b"", 0.0, 0)]
@@ -116,5 +116,5 @@ def _merged_steps(arcs: list[list[Step]], state: int) -> list[Step]:
             while label != FINAL_LABEL and len(arcs[target]) == 1 and arcs[target][0].label == 0:
                 _, more, extra, target = arcs[target][0]
                 output, weight = output + more, weight + extra
-            steps.add(Step(label, output, weight, target))
+            steps.add(PackedArc(label, output, weight, target))
     return sorted(steps)

@@ -11,16 +11,18 @@ import pynini
 from numpy.typing import NDArray
 
 from textnorm.core.errors import GrammarError
-from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, repeat, seq, text
+from textnorm.core.words import LETTER
+from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, seq, text
 from textnorm.fst.build.matcher import FIRST_MARKER, marker, minimal, minimal_union, transitions
+from textnorm.fst.build.unicode import ANY_SYMBOLS, NON_ASCII_LETTER, NON_ASCII_OTHER, by_lead_byte
 
 _MAX_STATES = 1 << 16
 _NONE: frozenset[int] = frozenset()
 _READ_AS = [{0: 1, 13: 10}.get(byte, byte) for byte in range(256)]  # as the matchers read NUL and CR
-_LAST_CHARACTER = seq(repeat(delete(ANY_BYTE), 0), CHARACTER).optimize()
+_LAST_CHARACTER = seq(delete(ANY_SYMBOLS), CHARACTER).optimize()
 # A cue on the right may end inside a character.
-_FIRST_CHARACTER = one_of(ANY_BYTE, seq(CHARACTER, repeat(delete(ANY_BYTE), 0)))
-_FIRST_BYTE = seq(ANY_BYTE, repeat(delete(ANY_BYTE), 0)).optimize()
+_FIRST_CHARACTER = one_of(ANY_BYTE, seq(CHARACTER, delete(ANY_SYMBOLS)))
+_FIRST_BYTE = seq(ANY_BYTE, delete(ANY_SYMBOLS)).optimize()
 
 
 class _Threads(NamedTuple):
@@ -35,6 +37,9 @@ def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
     if (text("") @ cue).num_states():
         return text("")
     edge = minimal(pynini.project(cue @ (_LAST_CHARACTER if left else _FIRST_CHARACTER), "output"))
+    for label, characters in (NON_ASCII_LETTER, LETTER), (NON_ASCII_OTHER, f"[^{LETTER}]"):
+        if (label @ cue).num_states():
+            edge.union(by_lead_byte(characters))
     return minimal(pynini.project(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output"))
 
 

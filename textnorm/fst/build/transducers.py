@@ -5,7 +5,7 @@ from array import array
 from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import FINAL_LABEL
 from textnorm.fst.build.builders import Fst
-from textnorm.fst.build.packing import steps_by_state
+from textnorm.fst.build.packing import packed_arcs
 
 _WEIGHT_SCALE = 1024
 _MAX_WEIGHT = 1_000_000
@@ -21,7 +21,7 @@ class Transducers:
     def add(self, part: Fst) -> int:
         """Stores a part, and returns its start state."""
         start = len(self._first_arcs) - 1
-        for state, steps in enumerate(steps_by_state(part)):
+        for state, steps in enumerate(packed_arcs(part)):
             exits = sorted((step for step in steps if step.label == FINAL_LABEL), key=lambda step: step.weight)
             for label, output, weight, target in steps[: len(steps) - len(exits)] + exits[:1]:
                 if not 0 <= weight <= _MAX_WEIGHT:
