@@ -1,13 +1,15 @@
 """What a grammar means, worked out with pynini's composition and shortest path, and none of the compiler."""
 
-import unicodedata
 from collections import defaultdict
 from functools import cache
 
 import pynini
+import regex
 
+from textnorm.core.words import LETTER, WORD_CHARACTER
 from textnorm.fst._machines import CONTEXT_LIMIT, MATCH_LIMIT
 from textnorm.fst.build import byte_in, insert, mapping, one_of, repeat, seq, text, unpacked
+from textnorm.fst.build.unicode import NON_ASCII_LETTER, NON_ASCII_OTHER
 
 
 class TieError(AssertionError):
@@ -24,7 +26,11 @@ def _literal(data):
 
 
 def _in_word(character):
-    return bool(character) and unicodedata.category(character)[0] in "LMN"
+    return bool(regex.match(WORD_CHARACTER, character))
+
+
+def _class_of(character):
+    return NON_ASCII_LETTER if regex.match(LETTER, character, regex.V1) else NON_ASCII_OTHER
 
 
 class Oracle:
@@ -133,7 +139,15 @@ class Oracle:
         for state in pieces.states():
             pieces.set_final(state)
         pieces = pynini.reverse(pieces) if leftwards else pieces
-        plain = pynini.project(pieces @ self.fold, "output").optimize().arcsort()
+        plain = pynini.project(pieces @ self.fold, "output")
+        # A cue may end in the class of a character beyond ASCII.
+        beside = data.decode("utf-8", "surrogateescape")
+        for index, character in enumerate(beside):
+            if not character.isascii():
+                nearer = (beside[index + 1 :] if leftwards else beside[:index]).encode("utf-8", "surrogateescape")
+                read = pynini.project(_literal(nearer) @ self.fold, "output")
+                plain.union(seq(_class_of(character), read) if leftwards else seq(read, _class_of(character)))
+        plain = plain.optimize().arcsort()
         matches = {}
 
         def matched(cue):

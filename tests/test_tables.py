@@ -43,10 +43,17 @@ def test_the_saved_sample_of_format_1_opens_whole():
     assert (load_table(path).name, load_table(path).legacy_encoding) == ("Counting", "cp850")
 
 
+def test_the_saved_sample_of_format_2_opens_whole():
+    path = SAMPLES / "edges.v2.tnfst"
+    line = "1 g, 1 gạo, 1 g中, ạ1 g, —1 g, 2ạ, 2क, 2—"
+    assert textnorm.normalize(line, grammar=path) == "one gram, 1 gạo, one gram 中, ạ1 g, —one gram, two ạ, two क, 2—"
+    assert load_table(path).inputs == ("grammar:units.tsv",)
+
+
 def test_bundled_tables_are_current():
-    sources = {source.table_name: source.hash() for source in find_sources(ROOT / "grammars")}
+    sources = {source.table_name: source for source in find_sources(ROOT / "grammars")}
     paths = catalog.tables(plugins=False).values()
-    assert {path.name: load_table(path).source_hash for path in paths} == sources
+    assert {path.name: sources[path.name].is_compiled_in(path) for path in paths} == dict.fromkeys(sources, True)
 
 
 def test_tables_and_bundled_weights_fit_their_budget():
@@ -90,8 +97,9 @@ def test_a_wrong_header_under_a_right_checksum_is_refused(load_bytes, header):
         load_bytes(SAMPLE[:12] + hashlib.sha256(body).digest() + body)
 
 
-def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes):
-    header, stored = unpack_table(SAMPLE, SAMPLES)
+@pytest.mark.parametrize("sample", ["counting.v1.tnfst", "edges.v2.tnfst"])
+def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample):
+    header, stored = unpack_table((SAMPLES / sample).read_bytes(), SAMPLES)
     typecodes = {name: {1: "B", 2: "H", 4: "I"}[size] for name, size, *_ in header["arrays"]}
     rng = random.Random(2)
     loaded = 0
@@ -105,6 +113,6 @@ def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes):
             del values[-3:]
         with contextlib.suppress(TableError):
             stage = load_bytes(pack_table(header, arrays))
-            assert stage.analyze(LINE).text == stage(LINE)
+            assert stage.analyze(LINE + " ạ1 gạ—1 g中").text == stage(LINE + " ạ1 gạ—1 g中")
             loaded += 1
     assert 100 < loaded < 1400

@@ -1,14 +1,14 @@
 """`textnorm compile`."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from textnorm.catalog import TABLE_SUFFIX
-from textnorm.core.errors import GrammarError, SettingError, TableError
-from textnorm.fst.sources import Source, find_sources
-from textnorm.fst.table import load_table
+from textnorm.core.errors import GrammarError, SettingError
+from textnorm.fst.sources import find_sources
 from textnorm.io.output import make_folder, open_output
 
 
@@ -26,28 +26,19 @@ def compile_grammars(
     if is_file and len(sources) > 1:
         raise SettingError(f"{folder} holds {len(sources)} grammars, so --output must be a folder.")
     targets = {source: output if is_file else output / source.table_name for source in sources}
-    stale = [source for source, target in targets.items() if not _is_current(source, target)]
+    stale = [source for source, target in targets.items() if (force and not check) or not source.is_compiled_in(target)]
     if check and stale:
         names = ", ".join(str(targets[source]) for source in stale)
         raise GrammarError(f"stale or missing: {names}. Run the same command without --check.")
     for source, target in targets.items():
-        if source in stale or (force and not check):
-            print(f"{target}: compiled, {_compile(source, target):,} bytes", flush=True)
-        else:
+        if source not in stale:
             print(f"{target}: current")
+    if stale:
+        from textnorm.fst.build.parallel import compile_sources
 
-
-def _is_current(source: Source, target: Path) -> bool:
-    try:
-        return load_table(target).source_hash == source.hash()
-    except TableError:
-        return False
-
-
-def _compile(source: Source, target: Path) -> int:
-    from textnorm.fst.build.loader import compile_source
-
-    table = compile_source(source)
-    make_folder(target.parent)
-    with open_output(target) as stream:
-        return stream.write(table)
+        with closing(compile_sources(stale)) as tables:
+            for source, table in tables:
+                make_folder(targets[source].parent)
+                with open_output(targets[source]) as stream:
+                    stream.write(table)
+                print(f"{targets[source]}: compiled, {len(table):,} bytes", flush=True)

@@ -1,16 +1,22 @@
-"""Finds a grammar's source files and hashes them. It needs no pynini, so any install can spot a stale table."""
+"""Finds grammars, and tells whether their tables are current. It needs no pynini, so any install can do that."""
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from textnorm.catalog import GRAMMAR_TASKS, table_name
-from textnorm.core.errors import GrammarError
+from textnorm.core.errors import GrammarError, TableError
+from textnorm.fst.table import load_table
 
 SHARED_FOLDER = "common"
-_COMPILER = Path(__file__).parent / "build"
+PACKAGE = Path(__file__).resolve().parent.parent
+FRAMEWORK = PACKAGE / "grammar"
+# The code of this package that decides what a table holds
+_BUILDING = (FRAMEWORK, PACKAGE / "fst" / "build", PACKAGE / "core" / "words.py")
+_COMPILER = PACKAGE / "fst" / "build" / "compiler.py"
 
 
 class Source(NamedTuple):
@@ -23,40 +29,102 @@ class Source(NamedTuple):
     def table_name(self) -> str:
         return table_name(self.folder.name.replace("_", "-"), self.task)
 
-    def hash(self) -> str:
-        """Covers all that decides the table: the modules that it imports, their tables, and the compiler."""
-        root = self.folder.parent
-        modules = _imported(self.folder / f"{self.task}.py")
-        folders = {root / module.relative_to(root).parts[0] for module in modules if module.is_relative_to(root)}
-        tables = {path for folder in folders for path in folder.rglob("*.tsv") if "examples" not in path.parts[-3:-1]}
-        digest = hashlib.sha256()
-        for group in modules | tables, set(_COMPILER.glob("*.py")):
-            for path in sorted(group, key=Path.as_posix):
-                content = path.read_bytes().replace(b"\r\n", b"\n")
-                digest.update(f"{path.name}\0{len(content)}\0".encode() + content)
-        return digest.hexdigest()
+    def name_of(self, path: Path) -> str | None:
+        """Returns the name under which a table records a file that was read, or None if it is no source."""
+        for prefix, folder in self._places().items():
+            if path.is_relative_to(folder):
+                return f"{prefix}:{path.relative_to(folder).as_posix()}"
+        return None
+
+    def _places(self) -> dict[str, Path]:
+        return {"framework": FRAMEWORK, "grammar": self.folder, "beside": self.folder.parent}
+
+    def hash(self, inputs: Iterable[str] = ()) -> str:
+        """Covers the code that the task's module imports, the compiler, and the named inputs. Comments do not count."""
+        contents = sorted(_code(path) for path in _imported([self.folder / f"{self.task}.py", _COMPILER]))
+        for name in inputs:
+            prefix, _, rest = name.partition(":")
+            contents.append(f"{name}\0{_data(self._places().get(prefix, self.folder) / rest)}")
+        return hashlib.sha256(repr(contents).encode()).hexdigest()
+
+    def is_compiled_in(self, path: Path) -> bool:
+        """Returns whether the table at `path` was compiled from the sources as they are now."""
+        try:
+            table = load_table(path)
+        except TableError:
+            return False
+        return table.source_hash == self.hash(table.inputs)
 
 
-def _imported(module: Path) -> set[Path]:
-    """A module, and all that it reaches through relative imports."""
-    found, pending = set(), [module]
-    while pending:
-        if (path := pending.pop()) not in found and path.is_file():
+def _data(path: Path) -> object:
+    """Returns what counts in a file or a folder. That one is missing counts too, since a table may be optional."""
+    if path.is_dir():
+        return sorted(each.name for each in path.glob("*.tsv"))
+    if not path.is_file():
+        return None
+    if path.suffix != ".tsv":
+        return path.read_bytes()
+    return [line for line in path.read_bytes().splitlines() if line.strip() and not line.startswith(b"# ")]
+
+
+@cache
+def _parsed(code: bytes) -> ast.Module:
+    try:
+        return ast.parse(code)
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])  # running it will name the line
+
+
+def _code(module: Path) -> str:
+    tree = _parsed(module.read_bytes())
+    # pynini opens a file such as words.tsv by itself, where nothing can see it.
+    names = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
+    tables = [_data(module.parent / name) for name in names if name.endswith(".tsv") and name.isprintable()]
+    return f"{module.name}\0{_outline(tree)}\0{tables}"
+
+
+def _outline(node: object) -> object:
+    """Returns a syntax tree without docstrings, and without the empty fields that vary with the version of Python."""
+    if isinstance(node, list):
+        return [
+            _outline(each) for each in node if not isinstance(each, ast.Expr) or type(each.value) is not ast.Constant
+        ]
+    if isinstance(node, ast.AST):
+        fields = [(name, _outline(value)) for name, value in ast.iter_fields(node) if value not in (None, [])]
+        return type(node).__name__, fields
+    return node
+
+
+def _imported(modules: list[Path]) -> set[Path]:
+    """Returns the modules, and all that they reach by relative imports or import from the code that builds tables."""
+    found = set()
+    while modules:
+        if (path := modules.pop()) not in found and path.is_file():
             found.add(path)
-            pending += [path.with_name("__init__.py"), *_relative_imports(path)]
+            modules += [] if path.is_relative_to(PACKAGE) else [path.with_name("__init__.py")]
+            modules += (each for node in ast.walk(_parsed(path.read_bytes())) for each in _targets(path, node))
     return found
 
 
-def _relative_imports(module: Path) -> Iterator[Path]:
-    try:
-        tree = ast.parse(module.read_bytes())
-    except (SyntaxError, ValueError):
-        return  # running it will name the line
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(module.parents):
-            base = module.parents[node.level - 1].joinpath(*(node.module or "").split("."))
-            for path in base, *(base / alias.name for alias in node.names):
-                yield from (Path(f"{path}.py"), path / "__init__.py")
+def _targets(module: Path, node: ast.AST) -> Iterator[Path]:
+    if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(module.parents):
+        base = module.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+        for path in base, *(base / alias.name for alias in node.names):
+            yield from (Path(f"{path}.py"), path / "__init__.py")
+    elif isinstance(node, ast.ImportFrom | ast.Import):
+        prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+        for alias in node.names:
+            yield from (path for path in _defining(prefix + alias.name) if any(map(path.is_relative_to, _BUILDING)))
+
+
+def _defining(name: str) -> Iterator[Path]:
+    """Yields the module that defines a dotted name. A package's index counts only for the name that is asked for."""
+    path = PACKAGE.parent.joinpath(*name.split("."))
+    yield from (path.with_suffix(".py"), Path(f"{path.parent}.py"), path / "__init__.py")
+    if (index := path.parent / "__init__.py").is_file():
+        for node in _parsed(index.read_bytes()).body:
+            if isinstance(node, ast.ImportFrom) and any(path.name in (alias.name, "*") for alias in node.names):
+                yield PACKAGE.parent.joinpath(*str(node.module).split(".")).with_suffix(".py")
 
 
 def find_sources(folder: Path) -> list[Source]:

@@ -43,6 +43,7 @@ class CompiledGrammar:
     number_words: Mapping[str, str]
     first: Mapping[str, Mapping[str, Any]]
     then: Mapping[str, Mapping[str, Any]]
+    inputs: tuple[str, ...]
 
     @property
     def classes(self) -> list[str]:
@@ -117,7 +118,10 @@ def _load_table(path: Path, identity: object) -> CompiledGrammar:
         name, source_hash, encoding = (str(header[key]) for key in ("name", "source_hash", "legacy_encoding"))
         number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
         first, then = ({str(step): dict(given) for step, given in header.get(key, {}).items()} for key in _STEP_KEYS)
-        return CompiledGrammar(path, name, source_hash, encoding, options, rules, machines, number_words, first, then)
+        inputs = tuple(map(str, header.get("inputs", [])))
+        return CompiledGrammar(
+            path, name, source_hash, encoding, options, rules, machines, number_words, first, then, inputs
+        )
     except (
         ValueError,
         TypeError,

@@ -93,6 +93,10 @@ def byte_in(*ranges: Iterable[int]) -> Fst:
 
 def read_table(path: Path) -> list[dict[str, str]]:
     """The rows of a UTF-8 TSV file, by the names in its header. Empty lines and lines with `# ` are skipped."""
+    return [row for _, row in numbered_rows(path)]
+
+
+def numbered_rows(path: Path) -> list[tuple[int, dict[str, str]]]:
     try:
         lines = path.read_text(encoding="utf-8-sig").split("\n")
     except UnicodeDecodeError:
@@ -106,7 +110,7 @@ def read_table(path: Path) -> list[dict[str, str]]:
     for number, cells in rows:
         if any(cells[len(header) :]):
             raise GrammarError(f"{path}, line {number}: more cells than the header has. Remove a tab.")
-    return [dict(zip(header, cells + [""] * len(header), strict=False)) for _, cells in rows[1:]]
+    return [(number, dict(zip(header, cells + [""] * len(header), strict=False))) for number, cells in rows[1:]]
 
 
 DIGIT = one_of(list("0123456789"))

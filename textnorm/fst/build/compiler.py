@@ -127,8 +127,8 @@ def _folded(automaton: Fst, fold: Fst, markers: int, backwards: bool = False) ->
     return minimal(marked.rmepsilon().arcsort("olabel") @ automaton.arcsort())
 
 
-def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
-    """The bytes of a table file."""
+def compile_grammar(grammar: Grammar, source_hash: str = "", inputs: Sequence[str] = ()) -> bytes:
+    """Returns the bytes of a table file. `inputs` names the data files that the hash covers."""
     if not grammar.rules:
         raise GrammarError("the grammar has no rules. Add at least one.")
     fold = equivalence(grammar)
@@ -183,13 +183,12 @@ def compile_grammar(grammar: Grammar, source_hash: str = "") -> bytes:
         **transducers.arrays(),
         **character_arrays(grammar.spaced),
     }
-    return pack_table(_header(grammar, source_hash), arrays)
+    return pack_table(_header(grammar) | {"source_hash": source_hash, "inputs": list(inputs)}, arrays)
 
 
-def _header(grammar: Grammar, source_hash: str) -> dict[str, Any]:
+def _header(grammar: Grammar) -> dict[str, Any]:
     return {
         "name": grammar.name,
-        "source_hash": source_hash,
         "legacy_encoding": grammar.legacy_encoding,
         "number_words": {word: str(value) for word, value in grammar.number_words.items()},
         "first": dict(grammar.first),

@@ -17,6 +17,7 @@ FIRST_MARKER = max(CLASS_LABELS) + 1
 _MAX_STATES = 1 << 24
 _MAX_EXCEPTIONS = 10
 _MAX_CANDIDATES = 12
+_MERGED_AT_ONCE = 24
 _Row = dict[int, int]
 # The patterns that end at a state, then those that end one character on, for each of CLASS_LABELS
 _Matches = tuple[tuple[int, ...], ...]
@@ -97,7 +98,12 @@ def build_matcher(
 
 def marked_union(patterns: Sequence[Fst]) -> Fst:
     """Accepts each pattern, followed by the marker of its number."""
-    return minimal_union([seq(pattern, marker(number)) for number, pattern in enumerate(patterns)])
+    machines = [minimal(seq(pattern, marker(number))) for number, pattern in enumerate(patterns)]
+    # No two patterns share a marker, so their union is minimal as soon as it is deterministic.
+    while len(machines) > 1:
+        groups = (machines[start : start + _MERGED_AT_ONCE] for start in range(0, len(machines), _MERGED_AT_ONCE))
+        machines = [pynini.determinize(Fst().union(*group).rmepsilon(connect=False)) for group in groups]
+    return machines[0]
 
 
 def _numbered_states(automaton: Fst) -> tuple[list[_Row], list[_Matches]]:

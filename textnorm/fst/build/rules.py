@@ -38,7 +38,7 @@ class Rule:
         before: The context on the left, which reads the text as it has been normalized so far.
         after: The context on the right, which reads the source.
         cost: Added to the costs of the two contexts.
-        keep: Leave the match as it is, and so shield it from other rules.
+        keep: Leave the match as it is, and so protect it from other rules.
         when: The values of the grammar's options under which the rule exists.
     """
 

@@ -14,26 +14,27 @@ import regex
 from textnorm.core.words import LETTER, WORD_CHARACTER
 from textnorm.fst.build.builders import ANY_BYTE, CONTINUATION, Fst, byte_in, one_of, repeat, seq
 
-OTHER_LABEL, LETTER_LABEL = CLASS_LABELS = 256, 257
+_CODE_POINTS = sys.maxunicode + 1
+CLASS_LABELS = 256, 257
 NON_ASCII_OTHER, NON_ASCII_LETTER = (pynini.accep(f"[{label}]") for label in CLASS_LABELS)
 CHARACTER_CLASS = one_of(NON_ASCII_OTHER, NON_ASCII_LETTER)
 ANY_SYMBOLS = repeat(one_of(ANY_BYTE, CHARACTER_CLASS), 0)
 
 
 @cache
-def _every_character() -> str:
-    return "".join(map(chr, range(sys.maxunicode + 1)))
+def _every_character(below: int) -> str:
+    return "".join(map(chr, range(below)))
 
 
-def matching(pattern: str) -> list[str]:
+def matching(pattern: str, below: int = _CODE_POINTS) -> list[str]:
     """Returns the characters that a regular expression matches, apart from NUL and surrogates."""
-    found: list[str] = regex.findall(rf"(?![\0\p{{Cs}}])(?:{pattern})", _every_character(), regex.V1)
-    return found
+    found = regex.findall(pattern, _every_character(below), regex.V1)
+    return [each for each in found if each != "\0" and not "\ud800" <= each <= "\udfff"]
 
 
 def _edges(characters: str) -> "array[int]":
     """Returns the code points at which runs of a character class start and stop."""
-    runs = regex.finditer(f"{characters}+", _every_character(), regex.V1)
+    runs = regex.finditer(f"{characters}+", _every_character(_CODE_POINTS), regex.V1)
     return array("I", [edge for run in runs for edge in run.span()])
 
 
@@ -41,11 +42,12 @@ def _edges(characters: str) -> "array[int]":
 def by_lead_byte(characters: str) -> Fst:
     """Accepts every character beyond ASCII that shares its first byte with one of the class."""
     # Beyond the first plane, every lead byte has both letters and others.
-    first_plane = regex.findall(characters, _every_character()[:0x10000], regex.V1)
+    first_plane = regex.findall(characters, _every_character(0x10000), regex.V1)
     found = {each.encode("utf-8", "surrogatepass")[0] for each in first_plane} | {*range(0xF0, 0xF5)}
     by_width = range(0xC2, 0xE0), range(0xE0, 0xF0), range(0xF0, 0xF5)
     return one_of(
-        seq(byte_in(found.intersection(each)), repeat(CONTINUATION, rest, rest)) for rest, each in enumerate(by_width, 1)
+        seq(byte_in(found.intersection(each)), repeat(CONTINUATION, rest, rest))
+        for rest, each in enumerate(by_width, 1)
     )
 
 
