@@ -8,7 +8,7 @@ from tests.conftest import ROOT, read_rows
 from tests.examples import ALL
 
 _CAPITALS = "I V X II IV XIX XL L A E S H LR ES NATO JAV ABC Jonas Onos Petras Henry www http lt com".split()
-_SIGNS = [*"%€$£&@§№+-=<>#~*/:.,;()„“\"'°×½²٣–—\u00a0\u0301\0\t😀中éž\ud800", "://"]
+_SIGNS = [*"%€$£&@§№+-=<>#~*/:.,;()„“\"'°×½²٣–—\u00a0\u0301\0\t😀中éžạक\ud800", "://"]
 
 
 @cache
@@ -17,7 +17,9 @@ def _pieces(lang, task):
         paths = [ROOT / "grammars" / lang.partition("-")[0] / "tables" / f"{name}.tsv" for name in names]
         return [row for path in paths if path.exists() for row in read_rows(path) if len(row) > 1]
 
-    abbreviations = [form for row in rows("abbreviations", "units") for form in row[0].replace("(.)", ".").split(", ")]
+    abbreviations = [
+        form for row in rows("abbreviations", "units", "currencies") for form in row[0].replace("(.)", ".").split(", ")
+    ]
     words = [
         word for each in ALL if each.lang in (lang, lang[:2]) and each.task == task for word in each.source.split()
     ]

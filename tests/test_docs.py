@@ -44,8 +44,7 @@ def test_examples(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     for module in re.findall(r"<!-- needs: (\S+) -->", text):
         pytest.importorskip(module)
-    for folder in "examples", "grammars/common":
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
     for file, language, block in BLOCK.findall(text):

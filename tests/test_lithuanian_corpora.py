@@ -35,19 +35,26 @@ def is_variant(label, words):
 
 def test_paradigms_of_the_number_machines(spoken):
     pytest.importorskip("pynini")
-    from grammars.lt import numerals
-    from grammars.lt.morphology import Case, Form, Gender
+    from grammars.lt.language import LITHUANIAN
+    from grammars.lt.numerals import ordinals
     from textnorm.fst.build import text, unpacked
+    from textnorm.grammar import Features
+    from textnorm.grammar.evaluation import patterns_of
+
+    patterns = patterns_of(LITHUANIAN)
 
     def machine(label):
-        kind, *features = label.lower().split(".")
-        case = Case(features[-1])
+        # A numeral's vocative is like its nominative.
+        kind, *features = label.lower().replace("voc", "nom").split(".")
+        form = Features(case=features[-1])
         if kind == "fraction":
-            return numerals.fraction(case)
+            return patterns.machine("fraction", form)
+        form |= {"gender": features[0], "plurality": "plural-only" if kind == "plural_only" else "regular"}
         if kind.startswith("ordinal"):
-            form = Form(case, Gender(features[0]), features[1] == "plur")
-            return numerals.ordinal(numerals.INTEGER, form, kind == "ordinal_def", large=True)
-        return numerals.cardinal(numerals.INTEGER, case, Gender(features[0]), kind == "plural_only")
+            style = "pronominal" if kind == "ordinal_def" else "plain"
+            form |= {"number": "pl" if features[1] == "plur" else "sg", "ordinals": style}
+            return ordinals(LITHUANIAN, form, 12)(patterns.machine("written-integer"))
+        return patterns.machine("whole", form)
 
     rows = read_rows(spoken / "paradigms/paradigms.tsv")
     machines = {label: machine(label) for label in {row[0] for row in rows}}

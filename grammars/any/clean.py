@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import unicodedata2
 
 from textnorm.fst.build import Context, Grammar, Rule, cross, delete, mapping, one_of, repeat
-
-from ..common.characters import JOINER, ZWJ, ZWSP, matching, other_than
+from textnorm.fst.build.unicode import matching
+from textnorm.grammar.characters import JOINER, ZWJ, ZWSP, other_than
 
 _OPTIONS = {
     "form": ["NFC", "NFD", "NFKC", "NFKD", "none"],

@@ -1,8 +1,7 @@
 """The scoring form of any language, with whichever of its other tasks it has."""
 
 from textnorm.fst.build import Grammar
-
-from ..common import scoring
+from textnorm.grammar import scoring
 
 
 def grammar() -> Grammar:

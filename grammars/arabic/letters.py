@@ -6,8 +6,8 @@ from pathlib import Path
 import unicodedata2
 
 from textnorm.fst.build import Context, Grammar, Rule, cross, delete, mapping, one_of, read_table, repeat, seq, without
-
-from ..common.characters import NFC_AGAIN, NFC_FIRST, ZWJ, ZWNJ, ZWSP, from_level, matching, other_than
+from textnorm.fst.build.unicode import matching
+from textnorm.grammar.characters import NFC_AGAIN, NFC_FIRST, ZWJ, ZWNJ, ZWSP, from_level, other_than
 
 _OPTIONS = {"level": ["appearance", "repair", "spelling"], "marks": ["keep", "join", "remove"]}
 _TATWEEL = "\u0640"

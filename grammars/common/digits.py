@@ -1,85 +1,15 @@
-"""Ways to write numbers that do not depend on the language."""
+"""Moved to `textnorm.grammar`."""
 
-import sys
-import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
-from textnorm.fst.build import DIGIT, Fst, NumberNames, cross, delete, mapping, one_of, repeat, seq, without
-
-NONZERO = without(DIGIT, "0")
-_ROMAN_VALUES = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
-_ROMAN_VALUES |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
-
-
-def digits(least: int, most: int | None = None) -> Fst:
-    return repeat(DIGIT, least, most or least)
-
-
-def integer(most_digits: int) -> Fst:
-    """With no leading zero and no separators."""
-    return one_of("0", seq(NONZERO, repeat(DIGIT, 0, most_digits - 1)))
-
-
-def grouped(separator: str, least_groups: int, most_groups: int) -> Fst:
-    """Reads a number with a separator before each group of three, and writes its digits."""
-    return seq(NONZERO, repeat(DIGIT, 0, 2), repeat(seq(delete(separator), digits(3)), least_groups, most_groups))
-
-
-def between(low: int, high: int) -> Fst:
-    return one_of(map(str, range(low, high + 1)))
-
-
-def two_digits(low: int, high: int) -> Fst:
-    """Reads 07, and writes 7."""
-    return mapping((f"{value:02}", str(value)) for value in range(low, high + 1))
-
-
-def padded() -> Fst:
-    """Reads 7, and writes 07."""
-    return two_digits(0, 99).invert()
+from textnorm.fst.build import Fst, mapping, one_of
+from textnorm.grammar.digits import *  # noqa: F403
+from textnorm.grammar.digits import between, two_digits
 
 
 def padded_or_not(low: int, high: int) -> Fst:
     return one_of(between(low, high), two_digits(low, high))
 
 
-def roman(values: Iterable[int]) -> Fst:
-    """Reads a Roman numeral, and writes its digits."""
-    return mapping((to_roman(value), str(value)) for value in values)
-
-
-def to_roman(value: int) -> str:
-    numeral = ""
-    for letters, worth in _ROMAN_VALUES.items():
-        count, value = divmod(value, worth)
-        numeral += letters * count
-    return numeral
-
-
-def _beyond_ascii() -> Iterator[str]:
-    return (character for character in map(chr, range(0x80, sys.maxunicode + 1)) if character.isnumeric())
-
-
-def other_digits() -> Fst:
-    """Reads a digit of another script, or a raised, lowered or circled one, and writes 0 to 9."""
-    return mapping((each, str(unicodedata.digit(each))) for each in _beyond_ascii() if each.isdigit())
-
-
-def fraction_signs() -> Fst:
-    """Reads ½, and writes 1/2."""
-    spelled = {each: unicodedata.normalize("NFKC", each).replace("\u2044", "/") for each in _beyond_ascii()}
-    return mapping((each, text) for each, text in spelled.items() if "/" in text[:-1])
-
-
-def named(names: NumberNames, zero: str) -> Callable[[Fst], Fst]:
-    """Gives the machine that names what `written` reads, zero too."""
-    return lambda written: one_of(names.of(written), written @ cross("0", zero))
-
-
-def nonzero(count: int) -> Fst:
-    return without(digits(count), "0" * count)
-
-
 def months(rows: Iterable[Mapping[str, str]]) -> Fst:
-    """Reads 3 or 03, and writes the third row's name."""
     return padded_or_not(1, 12) @ mapping((str(number), row["name"]) for number, row in enumerate(rows, 1))

@@ -1,30 +1,3 @@
-"""The form in which transcripts and translations are compared."""
+"""Moved to `textnorm.grammar`."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
-
-from textnorm.fst.build import Context, Grammar, Rule, cross, one_of
-
-from .characters import ZWNJ, matching
-
-# Numbers go from words to digits, or else from digits to words.
-TO_DIGITS = {"written": {"options": {"smallest": "0"}}}
-# The skipped classes depend on capitals or on an optional extra, so the two sides could be treated differently.
-TO_WORDS = {"spoken": {"skip": ["letters", "roman", "repetition"]}}
-
-
-def grammar(
-    name: str,
-    numbers: Mapping[str, Mapping[str, Any]] | None = None,
-    own: Iterable[Rule] = (),
-    equivalents: Mapping[str, Sequence[str]] | None = None,
-) -> Grammar:
-    arabic = Context(one_of(matching(r"[\u0620-\u06ff]")))
-    return Grammar(
-        name,
-        [Rule("spacing", "half-space", cross(ZWNJ, " "), before=arabic), *own],
-        equivalents=equivalents or {},
-        spaced=False,
-        first={"clean": {}, "script": {"options": {"level": "repair"}}, **(numbers or {})},
-        then={"folding": {}, "unicode": {}},
-    )
+from textnorm.grammar.scoring import *  # noqa: F403

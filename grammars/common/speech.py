@@ -1,47 +1,39 @@
-"""A spoken-form grammar from a language's own rules and the shared ones."""
+"""These call `textnorm.grammar.spoken`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from textnorm.fst.build import Context, Fst, Grammar, Rule, one_of
+from textnorm.grammar import Features, spoken
+from textnorm.grammar import Language as Declared
+from textnorm.grammar.edges import END
+from textnorm.grammar.evaluation import patterns_of
 
-from . import abbreviations, addresses, capitals, codes, numbers, quantities, roman, signs
 from .abbreviations import Place
 from .language import Language
-from .latin import capitalized
-from .sentences import sentence_end_cue, sentence_start
-from .tables import forms_in
+
+_Places = Mapping[str, Place] | None
 
 
 def sentence_end(language: Language) -> Fst:
-    return sentence_end_cue(one_of(map(capitalized, language.tables.listed("words", "opener"))))
+    return patterns_of(language.declared).machine("sentence-end")
 
 
-def grammar(name: str, language: Language, own: Iterable[Rule], places: Mapping[str, Place] | None = None) -> Grammar:
-    """For any script. `places` are those that the language's abbreviations name, beyond the shared ones."""
-    rules = [*own, *_shared(language), *abbreviations.rules(language, places)]
-    return Grammar(name, rules, equivalents=language.alphabet.equivalents, spaced=bool(language.space))
+def grammar(name: str, language: Language, own: Iterable[Rule], places: _Places = None) -> Grammar:
+    return _spoken(replace(language.declared, name=name, cased=False), own, places)
 
 
-def latin_grammar(
-    name: str, language: Language, own: Iterable[Rule], places: Mapping[str, Place] | None = None
-) -> Grammar:
-    """Adds what capitals bring: sentences, spelled letters and Roman numerals."""
-    return replace(
-        grammar(name, language, [*own, *roman.rules(language), *capitals.rules(language)], places),
-        sentence_start=sentence_start(language.alphabet, abbreviations.dotted(language)),
-        sentence_end=Context(sentence_end(language)),
-        legacy_encoding="cp1252",
-        number_words=language.number_words,
-    )
+def latin_grammar(name: str, language: Language, own: Iterable[Rule], places: _Places = None) -> Grammar:
+    return _spoken(replace(language.declared, name=name), own, places)
 
 
-def _shared(language: Language) -> Iterator[Rule]:
-    short = [written.rstrip(".") for written, _, _ in abbreviations.spellings(language)]
-    for table in "units", "currencies":
-        short += [
-            form for row in language.tables.rows(table) if "alone" in row["use"] for form in forms_in(row["written"])
-        ]
-    yield from addresses.rules(language, short)
-    for family in codes, quantities, numbers, signs:
-        yield from family.rules(language)
+def _spoken(language: Declared, own: Iterable[Rule], places: _Places) -> Grammar:
+    rules = list(own)
+    for where, (before, after, cost) in (places or {}).items():
+        vetoes = one_of(language.alphabet.letter, [] if after is None or after.unless is None else after.unless)
+        ends = {"dotted": after or Context(), "open": END if after is None else Context(*after.cues, unless=vetoes)}
+        for edge, end in ends.items():
+            body = patterns_of(language).machine(f'abbreviation("{where}")', Features(edge=edge))
+            if body.num_states():
+                rules.append(Rule("abbreviation", where.replace(" ", "-"), body, before=before, after=end, cost=cost))
+    return spoken(language, rules)

@@ -1,6 +1,3 @@
-"""Costs that order whole families of rules. They lie further apart than any evidence from context can reach."""
+"""Moved to `textnorm.grammar`."""
 
-CERTAIN = 0
-SPECIFIC = 300
-USUAL = 600
-LAST_RESORT = 900
+from textnorm.grammar.costs import *  # noqa: F403

@@ -6,4 +6,4 @@ from .. import old_spellings
 
 
 def grammar() -> Grammar:
-    return old_spellings.grammar("German", "de", gain=1.2, capital_nouns=True)
+    return old_spellings.grammar("German", "de", "cp1252", gain=1.2, capital_nouns=True)

@@ -1,10 +1,10 @@
 """German for scoring."""
 
 from textnorm.fst.build import Grammar
+from textnorm.grammar import scored
 
-from ..common import figures, scoring
-from .numerals import ALPHABET, GERMAN
+from .language import GERMAN
 
 
 def grammar() -> Grammar:
-    return scoring.grammar("German", scoring.TO_DIGITS, figures.rules_of(GERMAN), figures.any_case(ALPHABET))
+    return scored(GERMAN)

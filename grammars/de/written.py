@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from textnorm.fst.build import Context, Grammar, Rule, cross, delete, insert, mapping, maybe, one_of, seq, without
+from textnorm.grammar import written
+from textnorm.grammar.addresses import address_rules
+from textnorm.grammar.costs import SPECIFIC, USUAL
+from textnorm.grammar.digits import between, integer, padded
+from textnorm.grammar.edges import END, WORD_END, before
+from textnorm.grammar.inverse import Inverse, invert_lowercase, lower, stop
+from textnorm.grammar.language import MOST_DIGITS
+from textnorm.grammar.writing import inverse_of, unit_words
 
-from ..common import writing
-from ..common.digits import between, integer, padded
-from ..common.inverse import Inverse, heard, lower, stop
-from ..common.language import MOST_DIGITS
-from ..common.latin import END, WORD_END, before
-from ..common.tiers import SPECIFIC, USUAL
-from .numerals import GERMAN, TABLES, Numerals, fraction
+from .language import GERMAN, NUMERALS, TABLES, Numerals, fraction
 
 # Recognizers split number words anywhere, and speakers drop "ein" and add "und".
 _LOOSE = Numerals(maybe(insert(" ")), insert(one_of("", " ", "und", " und ")), hundred=["ein", ""])
@@ -18,25 +20,22 @@ _ENDING = delete(seq("e", maybe(one_of(list("mnrs")))))
 
 
 def grammar() -> Grammar:
-    digit = one_of(heard(GERMAN.digit), cross("zwo", "2"))
-    inverse = writing.inverse_of(GERMAN, heard(_LOOSE.cardinal(integer(MOST_DIGITS))), digit)
-    shared = writing.rules(GERMAN, inverse, digit, sign_first=False, tight="")
-    return inverse.grammar(
-        "German", [*shared, *writing.address_rules(GERMAN, digit), *_numbers(inverse), *_times(inverse)]
-    )
+    digit = one_of(invert_lowercase(NUMERALS.cardinal(integer(1))), cross("zwo", "2"))
+    inverse = inverse_of(GERMAN, invert_lowercase(_LOOSE.cardinal(integer(MOST_DIGITS))), digit)
+    return written(GERMAN, [*address_rules(GERMAN, digit), *_numbers(inverse), *_times(inverse)], inverse, tight="")
 
 
 def _numbers(inverse: Inverse) -> Iterator[Rule]:
-    ordinal = seq(heard(_LOOSE.ordinal(integer(6))), _ENDING, insert("."), stop()).optimize()
+    ordinal = seq(invert_lowercase(_LOOSE.ordinal(integer(6))), _ENDING, insert("."), stop()).optimize()
     yield inverse.rule("ordinal", "ordinal", ordinal)
     yield from inverse.small("ordinal", ordinal, ".")
     month = Context(before(lower(row["name"] for row in TABLES.rows("months"))))
     yield inverse.rule("date", "day", ordinal @ seq(between(1, 31), "."), after=month, cost=SPECIFIC)
-    yield inverse.rule("date", "year", heard(between(1100, 1999) @ _LOOSE.year), cost=USUAL + 1)
-    no_amount = inverse.end(before(writing.unit_words(GERMAN)))
+    yield inverse.rule("date", "year", invert_lowercase(between(1100, 1999) @ _LOOSE.year), cost=USUAL + 1)
+    no_amount = inverse.end(before(unit_words(GERMAN)))
     short = [inverse.within(17, 20), delete(maybe(" ")), inverse.within(10, 99)]
     yield inverse.rule("date", "year.short", *short, after=no_amount, cost=USUAL + 2)
-    fractions = heard(fraction(_LOOSE))
+    fractions = invert_lowercase(fraction(_LOOSE))
     yield inverse.rule("fraction", "fraction", inverse.sign, fractions, cost=USUAL + 3)
     # Everyday shares, and ein Viertel is also a part of town.
     shares = one_of("ein halb", "ein drittel", "zwei drittel", "ein viertel", "drei viertel")
@@ -50,7 +49,7 @@ def _numbers(inverse: Inverse) -> Iterator[Rule]:
 
 def _times(inverse: Inverse) -> Iterator[Rule]:
     hour = (inverse.counting @ between(0, 24)).optimize()
-    no_amount = inverse.end(before(writing.unit_words(GERMAN)))
+    no_amount = inverse.end(before(unit_words(GERMAN)))
     exact = [hour, cross(seq(maybe(" "), "uhr", maybe(" ")), ":"), inverse.within(1, 59) @ padded(), insert(" Uhr")]
     yield inverse.rule("time", "exact", *exact, after=no_amount, cost=SPECIFIC)
     yield inverse.rule(

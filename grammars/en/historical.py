@@ -6,4 +6,4 @@ from .. import old_spellings
 
 
 def grammar() -> Grammar:
-    return old_spellings.grammar("English", "en", gain=2.0)
+    return old_spellings.grammar("English", "en", "cp1252", gain=2.0)

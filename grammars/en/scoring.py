@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from textnorm.fst.build import DIGIT, Context, Grammar, Rule, cross, delete, mapping, maybe, one_of, repeat, seq
+from textnorm.grammar import scored
+from textnorm.grammar.edges import END, START, WORD_END, WORD_START, before
 
-from ..common import figures, scoring
-from ..common.latin import END, START, WORD_END, WORD_START, before
-from .numerals import ALPHABET, AMERICAN
+from .language import AMERICAN
 
-_LETTER = ALPHABET.lower
+_LETTER = AMERICAN.alphabet.lower
 
 
 def _listed(role: str) -> list[str]:
@@ -20,8 +20,7 @@ def _pairs(role: str) -> dict[str, str]:
 
 
 def grammar() -> Grammar:
-    rules = [*_contractions(), *_words(), *_spellings(), *figures.rules_of(AMERICAN.language)]
-    return scoring.grammar("English", scoring.TO_DIGITS, rules, figures.any_case(ALPHABET))
+    return scored(AMERICAN, [*_contractions(), *_words(), *_spellings()])
 
 
 def _contractions() -> Iterator[Rule]:

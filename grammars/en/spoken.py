@@ -3,13 +3,10 @@
 from dataclasses import replace
 
 from textnorm.fst.build import Grammar
+from textnorm.grammar import Language, spoken
 
-from ..common.speech import latin_grammar
-from . import dates, names, numbers, times
-from .numerals import AMERICAN, Variety
+from .language import AMERICAN
 
 
-def grammar(variety: Variety = AMERICAN, name: str = "English") -> Grammar:
-    rules = [rule for family in (dates, times, names, numbers) for rule in family.rules(variety)]
-    shared = latin_grammar(name, variety.language, rules, names.places())
-    return replace(shared, number_words={**shared.number_words, "oh": "0?", "o": "0?"})
+def grammar(language: Language = AMERICAN) -> Grammar:
+    return replace(spoken(language), number_words={**language.number_words, "oh": "0?", "o": "0?"})

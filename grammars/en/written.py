@@ -1,6 +1,6 @@
 """English words from speech recognition, as digits and signs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from textnorm.fst.build import (
@@ -20,58 +20,62 @@ from textnorm.fst.build import (
     seq,
     without,
 )
+from textnorm.fst.build.builders import ANY_BYTE
+from textnorm.grammar import Language, written
+from textnorm.grammar.addresses import address_rules
+from textnorm.grammar.costs import CERTAIN, SPECIFIC, USUAL
+from textnorm.grammar.digits import between, digits, integer, padded, two_digits
+from textnorm.grammar.edges import END, LINE_EDGE, WORD_END, after, before
+from textnorm.grammar.evaluation import patterns_of
+from textnorm.grammar.inverse import Inverse, invert_lowercase, lower, stop
+from textnorm.grammar.language import MOST_DIGITS
+from textnorm.grammar.writing import inverse_of, unit_words
 
-from ..common import writing
-from ..common.digits import between, digits, integer, named, padded, two_digits
-from ..common.inverse import Inverse, heard, lower, stop
-from ..common.language import MOST_DIGITS
-from ..common.latin import ANY_BYTE, END, LINE_EDGE, WORD_END, after, before
-from ..common.tiers import CERTAIN, SPECIFIC, USUAL
-from .dates import decades
-from .numerals import AMERICAN, Variety
+from .language import AMERICAN, cardinals, ordinals
 
-_AND = maybe(insert(" and"))
 _ZERO = one_of("zero", "oh", "o", "nought")
 _PERIODS = seq(one_of("year", "month", "week", "day", "time"), maybe("s"))
 _ANYTHING = repeat(ANY_BYTE, 0)
 
 
-def grammar(variety: Variety = AMERICAN, name: str = "English") -> Grammar:
-    language = variety.language
-    cardinal = named(variety.names("cardinal", _AND), "zero")
-    ordinal = heard(variety.ordinals(cardinal, _AND)(integer(7)))
-    plain = heard(cardinal(integer(MOST_DIGITS)))
+def grammar(language: Language = AMERICAN, own: Callable[[Inverse], Iterable[Rule]] = lambda inverse: ()) -> Grammar:
+    cardinal = cardinals("", " and")
+    ordinal = invert_lowercase(ordinals("", " and")(integer(7)))
+    plain = invert_lowercase(cardinal(integer(MOST_DIGITS)))
     # a hundred; eleven hundred and five
     article = seq(
-        cross("a ", "one "), lower(["hundred"], (row["one"] for row in variety.tables.rows("scales"))), _ANYTHING
+        cross("a ", "one "), lower(["hundred"], (row["one"] for row in language.tables.rows("scales"))), _ANYTHING
     )
-    rest = one_of(insert("00"), seq(delete(seq(maybe(" and"), " ")), heard(cardinal(two_digits(1, 99)))))
-    centuries = seq(heard(cardinal(without(between(11, 99), seq(digits(1), "0")))), delete(" hundred"))
+    rest = one_of(insert("00"), seq(delete(seq(maybe(" and"), " ")), invert_lowercase(cardinal(two_digits(1, 99)))))
+    centuries = seq(invert_lowercase(cardinal(without(between(11, 99), seq(digits(1), "0")))), delete(" hundred"))
     hundreds = seq(centuries, rest)
-    digit = one_of(heard(language.digit), cross(_ZERO, "0"))
+    digit = one_of(invert_lowercase(cardinal(digits(1))), cross(_ZERO, "0"))
     ordinal = one_of(ordinal, seq(centuries, delete(seq(maybe(" and"), " ")), ordinal @ between(1, 99) @ padded()))
-    inverse = replace(writing.inverse_of(language, one_of(plain, article @ plain, hundreds), digit), articles=["a"])
     twice = one_of(
         cross(f"{word} {name}", str(value) * times)
         for word, times in (("double", 2), ("triple", 3))
-        for value, name in [*variety.tables.names("cardinal").items(), (0, "oh"), (0, "o")]
+        for value, name in [*language.tables.names("cardinal").items(), (0, "oh"), (0, "o")]
         if value < 10
     )
+    whole = one_of(plain, article @ plain, hundreds)
+    inverse = replace(inverse_of(language, whole, digit), digit=one_of(digit, twice), articles=["a"])
     rules = [
-        *writing.rules(language, inverse, one_of(digit, twice), sign_first=True),
-        *writing.address_rules(language, digit),
-        *_numbers(variety, inverse, ordinal, digit),
-        *_dates(variety, inverse, ordinal),
-        *_times(variety, inverse),
+        *address_rules(language, digit),
+        *_numbers(language, inverse, ordinal, digit),
+        *own(inverse),
+        *_dates(language, inverse, ordinal),
+        *_times(language, inverse),
     ]
-    return inverse.grammar(name, rules)
+    return written(language, rules, inverse, sign_first=True)
 
 
-def _pair(variety: Variety) -> Fst:
-    return (seq(maybe(cross(_ZERO, "oh")), _ANYTHING) @ heard(variety.pair)).optimize()
+def _pair(language: Language) -> Fst:
+    return (
+        seq(maybe(cross(_ZERO, "oh")), _ANYTHING) @ invert_lowercase(patterns_of(language).machine("pair"))
+    ).optimize()
 
 
-def _numbers(variety: Variety, inverse: Inverse, ordinal: Fst, digit: Fst) -> Iterator[Rule]:
+def _numbers(language: Language, inverse: Inverse, ordinal: Fst, digit: Fst) -> Iterator[Rule]:
     suffixes = {"1": "st", "2": "nd", "3": "rd"}
     endings = (seq(maybe(repeat(digits(1), 0), without(digits(1), "1")), last) for last in suffixes)
     special = [seq(ending, insert(suffix)) for ending, suffix in zip(endings, suffixes.values(), strict=True)]
@@ -84,7 +88,7 @@ def _numbers(variety: Variety, inverse: Inverse, ordinal: Fst, digit: Fst) -> It
     yield inverse.rule("fraction", "mixed", inverse.sign, inverse.within(1, 999), halves)
 
     # two forty five: before a word, it may be two things of forty five
-    in_pairs = seq(inverse.within(1, 9), delete(" "), _pair(variety))
+    in_pairs = seq(inverse.within(1, 9), delete(" "), _pair(language))
     closed = Context(without(WORD_END, " ", "-"), before(one_of("b c", "a d", "bc", "ad")))
     yield inverse.rule("cardinal", "pairs", in_pairs, after=closed, cost=USUAL + 2)
     dollars = cross(" dollars", "$")
@@ -102,25 +106,24 @@ def _numbers(variety: Variety, inverse: Inverse, ordinal: Fst, digit: Fst) -> It
     yield inverse.rule(
         "electronic", "network", seq(octet, repeat(seq(cross(" dot ", "."), octet), 3, 3)), cost=SPECIFIC
     )
-    if variety.british:
-        pounds = cross(one_of(" pound", " pounds"), "£")
-        no_weight = Context(WORD_END, unless=before(one_of("of", "heavier", "lighter", "in weight")))
-        scaled = inverse.scaled({"million": "million", "billion": "billion"}, True)
-        yield inverse.rule("money", "pounds", inverse.whole, inverse.fraction, pounds, order=(2, 0, 1), after=no_weight)
-        yield inverse.rule("money", "pounds", scaled, pounds, order=(1, 0), after=no_weight, cost=USUAL - 1)
 
 
-def _dates(variety: Variety, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]:
-    names = [row["name"] for row in variety.tables.rows("months")]
+def _dates(language: Language, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]:
+    names = [row["name"] for row in language.tables.rows("months")]
     day = (ordinal @ between(1, 31)).optimize()
-    year = seq(inverse.within(10, 20), delete(" "), one_of(_pair(variety), cross("hundred", "00")))
-    no_amount = inverse.end(before(one_of(writing.unit_words(variety.language), _PERIODS)))
+    year = seq(inverse.within(10, 20), delete(" "), one_of(_pair(language), cross("hundred", "00")))
+    no_amount = inverse.end(before(one_of(unit_words(language), _PERIODS)))
     yield inverse.rule("date", "year", year @ between(1300, 2099), after=no_amount, cost=USUAL + 1)
     # Twelve fifteen is as likely a time.
     dated = Context(after(one_of("in", "year", "of", "since", "circa", names, lower(names))), LINE_EDGE)
     yield inverse.rule("date", "year", year @ between(1001, 1299), before=dated, after=no_amount, cost=USUAL + 1)
     yield inverse.rule(
-        "date", "decade", seq(heard(decades(variety)) @ without(digits(2, 4), "10", "100", "1000"), insert("s"))
+        "date",
+        "decade",
+        seq(
+            invert_lowercase(patterns_of(language).machine("plural-year")) @ without(digits(2, 4), "10", "100", "1000"),
+            insert("s"),
+        ),
     )
     # "You may first ask" holds no date.
     leads_in = one_of("on", "by", "since", "until", "from", "of", "before", "after")
@@ -136,12 +139,12 @@ def _dates(variety: Variety, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]:
     )
 
 
-def _times(variety: Variety, inverse: Inverse) -> Iterator[Rule]:
+def _times(language: Language, inverse: Inverse) -> Iterator[Rule]:
     hour = inverse.within(1, 12)
-    minutes = seq(cross(" ", ":"), _pair(variety) @ one_of(f"{value:02}" for value in range(60)))
+    minutes = seq(cross(" ", ":"), _pair(language) @ one_of(f"{value:02}" for value in range(60)))
     half_day = one_of(cross(one_of(f" {each} m", f" {each}m", f" {each}.m"), f" {each}.m.") for each in "ap")
     yield inverse.rule("time", "half-day", hour, maybe(minutes), half_day, stop(), after=END, cost=SPECIFIC)
-    no_amount = inverse.end(before(writing.unit_words(variety.language)))
+    no_amount = inverse.end(before(unit_words(language)))
     at = Context(after(one_of("at", "until", "till")))
     yield inverse.rule("time", "announced", hour, minutes, before=at, after=no_amount, cost=SPECIFIC)
     yield inverse.rule(

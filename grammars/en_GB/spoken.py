@@ -3,8 +3,8 @@
 from textnorm.fst.build import Grammar
 
 from ..en import spoken
-from ..en.numerals import BRITISH
+from .language import BRITISH
 
 
 def grammar() -> Grammar:
-    return spoken.grammar(BRITISH, "British English")
+    return spoken.grammar(BRITISH)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from textnorm.fst.build import Grammar, Rule, mapping, read_table
-
-from ..common.characters import NFC_AGAIN
+from textnorm.grammar.characters import NFC_AGAIN
 
 _STRENGTHS = ["light", "standard", "strong"]
 _ORDERS = 7  # the vowels of one row

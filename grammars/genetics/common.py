@@ -1,8 +1,8 @@
 """What protein and DNA variants share."""
 
 from textnorm.fst.build import DIGIT, Context, Fst, byte_in, cross, delete, maybe, one_of, repeat, seq, without
-
-from ..common.latin import ENGLISH_LETTERS, NUMBER_END, WORD_START
+from textnorm.grammar.alphabet import BASIC_LATIN
+from textnorm.grammar.edges import NUMBER_END, WORD_START
 
 NUMBER = seq(without(DIGIT, "0"), repeat(DIGIT, 0)).optimize()
 GAP = maybe(delete(" ")).optimize()
@@ -15,7 +15,7 @@ SURELY_BASES = one_of(
     [seq(pair[0], repeat(DIGIT, 5), pair[1]) for pair in _NEIGHBOURS],
 ).optimize()
 AMBIGUOUS = one_of(seq(pair[0], repeat(DIGIT, 2, 4), pair[1]) for pair in _NEIGHBOURS).optimize()
-_LETTER = ENGLISH_LETTERS.letter
+_LETTER = BASIC_LATIN.letter
 # Inside an address, a longer number or a longer description
 _INSIDE = one_of(
     DIGIT, list("_@#=\\%$"), seq(one_of(_LETTER, DIGIT), "."), seq(DIGIT, one_of(list(",+*"))), "://", "./"
@@ -45,7 +45,7 @@ END = Context(
         ">",
         seq(one_of(" of ", " of the "), one_of("intron", "exon")),
         seq(".", one_of(DIGIT, "com", "html")),
-        seq("/", ENGLISH_LETTERS.upper, NUMBER_END),
+        seq("/", BASIC_LATIN.upper, NUMBER_END),
     ),
 )
 

@@ -19,8 +19,9 @@ from textnorm.fst.build import (
     seq,
     without,
 )
+from textnorm.fst.build.builders import ANY_BYTE
+from textnorm.grammar.edges import WORD_START
 
-from ..common.latin import ANY_BYTE, WORD_START
 from .common import AMBIGUOUS, ARROW, BARE_START, END, GAP, NUMBER, START, SURELY_BASES, at, spaced, stated
 
 PREFIXES = ("c", "g", "m", "n", "none")

@@ -19,8 +19,8 @@ from textnorm.fst.build import (
     seq,
     without,
 )
+from textnorm.fst.build.builders import ANY_BYTE
 
-from ..common.latin import ANY_BYTE
 from .common import AMBIGUOUS, ARROW, END, GAP, NUMBER, START, at, spaced, stated
 
 _ROWS = read_table(Path(__file__).parent / "amino_acids.tsv")

@@ -6,4 +6,4 @@ from .. import old_spellings
 
 
 def grammar() -> Grammar:
-    return old_spellings.grammar("Hungarian", "hu", gain=1.2)
+    return old_spellings.grammar("Hungarian", "hu", "cp1250", gain=1.2)

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from textnorm.fst.build import Context, Grammar, Rule, cross, delete, mapping, maybe, one_of, repeat, seq, without
+from textnorm.fst.build.unicode import matching
+from textnorm.grammar.characters import ZWJ, ZWNJ, other_than
 
-from ..common.characters import ZWJ, ZWNJ, matching, other_than
 from . import syllables
 from .letters import Script
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from textnorm.fst.build import Context, Grammar, Rule, delete, mapping, maybe, one_of, seq
+from textnorm.grammar.characters import ZWJ, other_than
 
-from ..common.characters import ZWJ, other_than
 from . import syllables
 from .letters import Script
 

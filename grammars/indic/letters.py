@@ -7,8 +7,7 @@ from pathlib import Path
 import unicodedata2
 
 from textnorm.fst.build import Fst, maybe, one_of, read_table, seq
-
-from ..common.characters import matching
+from textnorm.fst.build.unicode import matching
 
 
 @dataclass(frozen=True)

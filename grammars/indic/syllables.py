@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 import unicodedata2
 
 from textnorm.fst.build import Context, Fst, Grammar, Rule, cross, delete, mapping, maybe, one_of, repeat, seq, without
+from textnorm.fst.build.unicode import matching
+from textnorm.grammar.characters import JOINER, NFC_AGAIN, NFC_FIRST, ZWJ, ZWNJ, ZWSP, from_level, other_than
 
-from ..common.characters import JOINER, NFC_AGAIN, NFC_FIRST, ZWJ, ZWNJ, ZWSP, from_level, matching, other_than
 from .letters import Script
 
 LEVELS = ["appearance", "repair", "spelling"]

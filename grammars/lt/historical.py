@@ -6,4 +6,4 @@ from .. import old_spellings
 
 
 def grammar() -> Grammar:
-    return old_spellings.grammar("Lithuanian", "lt", gain=1.6)
+    return old_spellings.grammar("Lithuanian", "lt", "cp1257", gain=1.6)

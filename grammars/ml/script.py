@@ -1,8 +1,8 @@
 """Malayalam in one well-formed encoding."""
 
 from textnorm.fst.build import DIGIT, Context, Grammar, Rule, cross, mapping, maybe, one_of, seq
+from textnorm.grammar.characters import ZWJ
 
-from ..common.characters import ZWJ
 from ..indic import syllables
 from ..indic.letters import Script
 

@@ -1,8 +1,8 @@
 """Marathi in one well-formed encoding."""
 
 from textnorm.fst.build import Context, Grammar, Rule, cross, one_of
+from textnorm.grammar.characters import ZWJ
 
-from ..common.characters import ZWJ
 from ..indic import devanagari
 
 

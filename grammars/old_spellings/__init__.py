@@ -3,14 +3,13 @@
 from pathlib import Path
 
 from textnorm.fst.build import Grammar, Rule, mapping, read_table
-
-from ..common.characters import NFC_FIRST
+from textnorm.grammar.characters import NFC_FIRST
 
 _GLYPHS = {"ſ": "s", "ẜ": "s", "ẝ": "s", "ꝛ": "r", "ꞃ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ẛ": "s"}
 _GLYPHS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
 
 
-def grammar(name: str, code: str, *, gain: float, capital_nouns: bool = False) -> Grammar:
+def grammar(name: str, code: str, legacy_encoding: str, *, gain: float, capital_nouns: bool = False) -> Grammar:
     """`gain` is how much commoner a respelled word must be, as a power of ten."""
     rows = read_table(Path(__file__).parent / f"{code}.tsv")
     glyphs, sure, doubtful = (
@@ -26,7 +25,7 @@ def grammar(name: str, code: str, *, gain: float, capital_nouns: bool = False) -
         rules[::-1],
         spaced=False,
         options={"level": ["spelling", "glyphs"]},
-        legacy_encoding="cp1252",
+        legacy_encoding=legacy_encoding,
         first=NFC_FIRST,
         then={"respelling": {"when": {"level": "spelling"}, **respelling}},
     )

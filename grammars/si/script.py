@@ -1,8 +1,8 @@
 """Sinhala in one well-formed encoding."""
 
 from textnorm.fst.build import Context, Grammar, Rule, delete, maybe, one_of, seq
+from textnorm.grammar.characters import ZWJ
 
-from ..common.characters import ZWJ
 from ..indic import syllables
 from ..indic.letters import Script
 

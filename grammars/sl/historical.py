@@ -6,4 +6,4 @@ from .. import old_spellings
 
 
 def grammar() -> Grammar:
-    return old_spellings.grammar("Slovene", "sl", gain=0.8)
+    return old_spellings.grammar("Slovene", "sl", "cp1250", gain=0.8)

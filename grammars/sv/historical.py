@@ -6,4 +6,4 @@ from .. import old_spellings
 
 
 def grammar() -> Grammar:
-    return old_spellings.grammar("Swedish", "sv", gain=1.2)
+    return old_spellings.grammar("Swedish", "sv", "cp1252", gain=1.2)

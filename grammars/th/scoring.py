@@ -1,8 +1,7 @@
 """Thai numbers stay words for scoring: with no spaces, turning words into digits would catch parts of other words."""
 
 from textnorm.fst.build import Grammar
-
-from ..common import scoring
+from textnorm.grammar import scoring
 
 
 def grammar() -> Grammar:

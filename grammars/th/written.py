@@ -7,7 +7,6 @@ from textnorm.fst.build import (
     Context,
     Grammar,
     Rule,
-    byte_in,
     cross,
     delete,
     inputs,
@@ -18,29 +17,26 @@ from textnorm.fst.build import (
     seq,
     without,
 )
+from textnorm.grammar import written
+from textnorm.grammar.characters import other_than
+from textnorm.grammar.costs import CERTAIN, SPECIFIC
+from textnorm.grammar.digits import integer, padded
+from textnorm.grammar.inverse import Inverse, invert_lowercase
+from textnorm.grammar.language import MOST_DIGITS
+from textnorm.grammar.tables import forms_in
+from textnorm.grammar.writing import inverse_of
 
-from ..common import writing
-from ..common.digits import integer, padded
-from ..common.inverse import Inverse, heard
-from ..common.language import MOST_DIGITS
-from ..common.latin import WORD_END
-from ..common.tiers import CERTAIN, SPECIFIC
-from .clock import everyday_hours
-from .numerals import LETTER, TABLES, THAI, cardinals
+from .language import LETTER, TABLES, THAI, cardinals
 
 # With no spaces, a word's edge shows only in that it cuts no syllable.
 _LEADING = one_of(list("เแโใไ"))
 _FOLLOWING = one_of(list("ะัาำิีึืฺุู็่้๊๋์ํ"))
-_WORD_END = one_of(without(one_of(map(chr, range(0xE00, 0xE80))), _FOLLOWING), without(WORD_END, byte_in([0xE0])))
 
 
 def grammar() -> Grammar:
-    whole = heard(cardinals(loose=True)(integer(MOST_DIGITS)))
-    digit = heard(THAI.digit)
-    start = Context("", unless=_LEADING)
-    inverse = replace(writing.inverse_of(THAI, whole, digit), start=start, word_end=_WORD_END)
-    rules = [*writing.rules(THAI, inverse, digit, sign_first=False), *_words(inverse), *_times(inverse)]
-    return inverse.grammar("Thai", rules, "cp874")
+    whole = invert_lowercase(cardinals(loose=True)(integer(MOST_DIGITS)))
+    inverse = replace(inverse_of(THAI, whole), start=Context("", unless=_LEADING), word_end=other_than(_FOLLOWING))
+    return written(THAI, [*_words(inverse), *_times(inverse)], inverse)
 
 
 def _words(inverse: Inverse) -> Iterator[Rule]:
@@ -49,7 +45,7 @@ def _words(inverse: Inverse) -> Iterator[Rule]:
     yield Rule(
         "cardinal", "word", one_of(TABLES.listed("words", "idiom")), before=Context("", unless=inverse.words), keep=True
     )
-    # A space parts phrases, so the word after one multiplies nothing.
+    # A space separates phrases, so the word after one multiplies nothing.
     yield inverse.rule("cardinal", "phrase", inverse.sign, inverse.whole, after=Context(seq(" ", inverse.scales)))
     month = Context(inverse.before(one_of(row["name"] for row in TABLES.rows("months"))))
     yield inverse.rule("date", "day", inverse.within(1, 31), after=month, cost=SPECIFIC)
@@ -57,7 +53,8 @@ def _words(inverse: Inverse) -> Iterator[Rule]:
 
 
 def _times(inverse: Inverse) -> Iterator[Rule]:
-    named = mapping((name, f"{hour:02}:") for hour, names in everyday_hours().items() for name in names)
+    rows = TABLES.rows("hours")
+    named = mapping((name, f"{row['hour']:0>2}:") for row in rows for name in [row["name"], *forms_in(row["others"])])
     formal = seq(inverse.within(0, 24) @ padded(), cross("นาฬิกา", ":"))
     minutes = seq(delete(maybe(" ")), inverse.within(1, 59) @ padded(), delete(maybe("นาที")))
     hour = one_of(named, formal)

@@ -1,1 +1,0 @@
-"""The rules of the spoken form, a module for each family of classes."""

@@ -1,0 +1,7 @@
+from textnorm.grammar import spoken
+
+from .language import LANGUAGE
+
+
+def grammar():
+    return spoken(LANGUAGE)

@@ -1,0 +1,140 @@
+"""The written task. It accepts every form of a number or a unit, in capitals too."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from textnorm.fst.build import Fst, Grammar, Rule, cross, delete, join, mapping, maybe, one_of, repeat, seq
+from textnorm.grammar.alphabet import Alphabet
+from textnorm.grammar.costs import SPECIFIC
+from textnorm.grammar.digits import integer
+from textnorm.grammar.edges import END
+from textnorm.grammar.inverse import SMALLEST, Inverse, invert_lowercase, lower
+from textnorm.grammar.language import MOST_DIGITS, Language, Unit
+from textnorm.grammar.numerals import cardinal
+
+
+def written(
+    language: Language,
+    own: Iterable[Rule] = (),
+    inverse: Inverse | None = None,
+    *,
+    sign_first: bool = False,
+    tight: str = "%‰°",
+) -> Grammar:
+    """Returns the grammar that writes a language's number words as digits and signs.
+
+    Args:
+        own: Rules for what the language alone has, such as dates.
+        inverse: The number machines, where speech has more ways to say a number than the spoken task writes.
+        sign_first: Whether a currency's sign stands before its number.
+        tight: The signs that follow a number with no space.
+    """
+    inverse = inverse or inverse_of(language)
+    rules = [*_numbers(language, inverse), *_quantities(language, inverse, sign_first, tight), *own]
+    return Grammar(
+        language.name,
+        rules,
+        equivalents=any_case(language.alphabet),
+        options={"smallest": SMALLEST},
+        legacy_encoding=language.legacy_encoding,
+    )
+
+
+def _in_any_form(language: Language, numbers: Fst, features: str = "case agreement") -> Fst:
+    machines = (cardinal(language, numbers, form) for form in language.system.forms(features))
+    return one_of(map(invert_lowercase, {id(each): each for each in machines}.values()))
+
+
+def inverse_of(language: Language, whole: Fst | None = None, digit: Fst | None = None) -> Inverse:
+    """Returns the number machines of a language. By default, `whole` and `digit` invert those of the spoken task."""
+    tables, forms = language.tables, language.system.forms("case agreement")
+    whole = _in_any_form(language, integer(MOST_DIGITS)) if whole is None else whole
+    digit = _in_any_form(language, integer(1), "") if digit is None else digit
+    gap = " " if language.space else maybe(" ")
+    places = seq(cross(seq(gap, tables.word("point").lower(), gap), language.point), join(digit, delete(gap)))
+    names = [(value, name) for form in forms for value, each in language.numerals(form).items() for name in each]
+    nouns = {zeros: scale.noun.usual_forms for zeros, scale in language.scales.items()}
+    scales = lower((name for value, name in names if value >= 100), *nouns.values())
+    one = _in_any_form(language, one_of("1"), "case agreement one" if "one" in language.plural else "")
+    return Inverse(
+        whole,
+        digit,
+        places.optimize(),
+        lower(tables.listed("words", "minus")),
+        one_of(lower(name for _, name in names), scales),
+        scales,
+        one=list(one.paths().istrings()),
+        kept_scales={name.lower(): name for zeros, each in nouns.items() if zeros >= 6 for name in each},
+        round_numbers=bool(language.space),
+        gap=gap,
+    )
+
+
+def spoken_names(language: Language, unit: Unit) -> set[str]:
+    """Returns a unit's forms in lower case. Speech recognizers split prefixes off, and use either spelling."""
+    names = {name.lower() for name in unit.noun.usual_forms}
+    names |= {name.replace(each, f"{each} ") for name in names for each in language.tables.listed("words", "prefix")}
+    pairs = [pair.split("=") for pair in language.tables.listed("words", "respelling")]
+    pairs += map(list, language.tables.respelled.items())
+    return names | {name.replace(old, new) for name in names for pair in pairs for old, new in (pair, pair[::-1])}
+
+
+def unit_words(language: Language) -> Fst:
+    return lower(*(unit.noun.usual_forms for unit in language.units if "unwritten" not in unit.use))
+
+
+def _numbers(language: Language, inverse: Inverse) -> Iterator[Rule]:
+    yield from inverse.numbers()
+    yield inverse.digit_string()
+    if idioms := language.tables.listed("words", "idiom"):
+        yield inverse.idioms(idioms, unit_words(language), lower([language.tables.word("point")]))
+
+
+def _quantities(language: Language, inverse: Inverse, sign_first: bool, tight: str) -> Iterator[Rule]:
+    def symbols(kind: str) -> dict[str, str]:
+        """Of two units with one name, the first is written."""
+        units = [unit for unit in language.units if unit.kind == kind and not {"word", "unwritten"} & set(unit.use)]
+        spaced = ((unit, " " * (unit.written[0][0] not in tight) + unit.written[0]) for unit in reversed(units))
+        return {name: symbol for unit, symbol in spaced for name in spoken_names(language, unit)}
+
+    for kind in ["percent", "measure"] + ["money"] * (not sign_first):
+        if names := symbols(kind):
+            yield from inverse.units(kind, names)
+    if (units := unit_words(language)).num_states():
+        yield inverse.before_words("measure", units, 2 if language.space else 1)
+        if to := language.tables.word("to"):  # five to ten kilometers
+            rest = seq(to.lower(), inverse.gap, repeat(seq(inverse.words, inverse.gap)), units)
+            yield inverse.before_words("range", rest, 1)
+    if sign_first and (signs := symbols("money")):
+        name = seq(
+            delete(" "), mapping((name, sign.lstrip() + " " * sign[-1].isalpha()) for name, sign in signs.items())
+        )
+        amounts = {SPECIFIC: [inverse.counting, inverse.fraction]}
+        for cost, amount in (amounts | ({SPECIFIC - 1: [inverse.scaled]} if inverse.kept_scales else {})).items():
+            order = (0, len(amount) + 1, *range(1, len(amount) + 1))
+            yield inverse.rule("money", "sum", inverse.sign, *amount, name, order=order, cost=cost, after=END)
+    yield from _with_coins(language, inverse, sign_first)
+
+
+def _with_coins(language: Language, inverse: Inverse, sign_first: bool) -> Iterator[Rule]:
+    conjunction = lower(language.tables.listed("words", "and", "heard and") or [""])
+    link = one_of(inverse.gap, seq(inverse.gap, conjunction, maybe(" ")))
+    for unit in language.units:
+        if coin := language.coin(unit):
+            sign = unit.written[0] if language.space else unit.noun.inflected({})
+            names, coins = lower(unit.noun.usual_forms), lower(coin.usual_forms)
+            yield inverse.sums(sign if sign_first else f" {sign}", names, coins, language.point, link, first=sign_first)
+
+
+def any_case(alphabet: Alphabet) -> dict[str, list[str]]:
+    """A letter may be a capital, decomposed or case-folded. A hyphen between number words reads as a space."""
+    forms = {
+        letter: {
+            unicodedata.normalize(form, each)
+            for each in (letter, letter.upper(), letter.casefold())
+            for form in ("NFC", "NFD")
+        }
+        for letter in alphabet.letters
+    }
+    others = {letter: sorted(typed - {letter}) for letter, typed in forms.items()}
+    return others | {" ": ["-", "\u2010", "\u2011", "\u00a0", "\u202f"]}
