@@ -9,7 +9,7 @@ import regex
 from textnorm.core.words import LETTER, WORD_CHARACTER
 from textnorm.fst._machines import CONTEXT_LIMIT, MATCH_LIMIT
 from textnorm.fst.build import byte_in, insert, mapping, one_of, repeat, seq, text, unpacked
-from textnorm.fst.build.unicode import NON_ASCII_LETTER, NON_ASCII_OTHER
+from textnorm.fst.build.unicode import CHARACTER_CLASS, CLASS_LABELS
 
 
 class TieError(AssertionError):
@@ -29,17 +29,14 @@ def _in_word(character):
     return bool(regex.match(WORD_CHARACTER, character))
 
 
-def _class_of(character):
-    return NON_ASCII_LETTER if regex.match(LETTER, character, regex.V1) else NON_ASCII_OTHER
-
-
 class Oracle:
     def __init__(self, grammar):
         self.grammar = grammar
         pairs = [(other, plain) for plain, others in grammar.equivalents.items() for other in others]
-        self.fold = repeat(one_of(byte_in(range(256)), mapping(pairs)), 0).arcsort()
+        self.fold = repeat(one_of(byte_in(range(256)), CHARACTER_CLASS, mapping(pairs)), 0).arcsort()
         defaults = {name: values[0] for name, values in grammar.options.items()}
         self.rules = [rule for rule in grammar.rules if rule.when.items() <= defaults.items()]
+        self.numbers = {rule: number for number, rule in enumerate(self.rules)}
         self.machines = {id(part): text(part) for rule in self.rules for part in rule.parts}
         self.spelled = cache(lambda key: unpacked(self.machines[key]).arcsort())
 
@@ -102,9 +99,7 @@ class Oracle:
             after = self._costs((encoded[length:] + b"\n")[:CONTEXT_LIMIT], leftwards=False)
             span = encoded[:length].decode()
             lattice = [
-                pynini.accep(
-                    f"[{self.rules.index(rule) + 1}]", weight=rule.cost + before(rule.before) + after(rule.after)
-                )
+                pynini.accep(f"[{self.numbers[rule] + 1}]", weight=rule.cost + before(rule.before) + after(rule.after))
                 for rule in rules
                 if (rule.only is None or (self._plain(span) @ rule.only).num_states())
                 and after(rule.after) is not None
@@ -133,21 +128,18 @@ class Oracle:
 
     def _costs(self, data, leftwards):
         """A function from a context to its cost beside the match, or None where it does not hold."""
-        pieces = _literal(data)
-        if leftwards:
-            pieces = pynini.reverse(pieces).rmepsilon()
+        # Any run of bytes from the match outwards, which may end in the class of a character beyond ASCII
+        pieces = _literal(data[::-1] if leftwards else data)
+        end, state = pieces.add_state(), 0
+        for character in data.decode("utf-8", "surrogateescape")[:: -1 if leftwards else 1]:
+            if not character.isascii():
+                label = CLASS_LABELS[bool(regex.match(LETTER, character, regex.V1))]
+                pieces.add_arc(state, pynini.Arc(label, label, 0, end))
+            state += len(character.encode("utf-8", "surrogateescape"))
         for state in pieces.states():
             pieces.set_final(state)
         pieces = pynini.reverse(pieces) if leftwards else pieces
-        plain = pynini.project(pieces @ self.fold, "output")
-        # A cue may end in the class of a character beyond ASCII.
-        beside = data.decode("utf-8", "surrogateescape")
-        for index, character in enumerate(beside):
-            if not character.isascii():
-                nearer = (beside[index + 1 :] if leftwards else beside[:index]).encode("utf-8", "surrogateescape")
-                read = pynini.project(_literal(nearer) @ self.fold, "output")
-                plain.union(seq(_class_of(character), read) if leftwards else seq(read, _class_of(character)))
-        plain = plain.optimize().arcsort()
+        plain = pynini.project(pieces @ self.fold, "output").optimize().arcsort()
         matches = {}
 
         def matched(cue):

@@ -42,7 +42,7 @@ LITHUANIAN: Language = Language(
     Alphabet("aąbcčdeęėfghiįyjklmnopqrsštuųūvwxzž", "aąeęėiįyouųū"),
     cardinals,
     ordinal=ordinals,
-    # The commonest case comes first. No context shows a vocative, and a numeral's is like its nominative.
+    # The commonest case comes first. No context calls for a vocative, so it is left out.
     features={"case": "nom gen acc ins dat loc", "gender": "masc fem", "plurality": "regular plural-only"},
     # Unlike CLDR, this counts 1,0 as a decimal, since it is read as one.
     plural={

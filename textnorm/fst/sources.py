@@ -76,11 +76,16 @@ def _parsed(code: bytes) -> ast.Module:
 
 
 def _code(module: Path) -> str:
-    tree = _parsed(module.read_bytes())
-    # pynini opens a file such as words.tsv by itself, where nothing can see it.
+    outline, tables = _summary(module.read_bytes())
+    return f"{module.name}\0{outline}\0{[_data(module.parent / name) for name in tables]}"
+
+
+@cache
+def _summary(code: bytes) -> tuple[str, list[str]]:
+    """Returns a module's outline and the tables that it names, since pynini can open those where nothing sees it."""
+    tree = _parsed(code)
     names = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant) and isinstance(node.value, str))
-    tables = [_data(module.parent / name) for name in names if name.endswith(".tsv") and name.isprintable()]
-    return f"{module.name}\0{_outline(tree)}\0{tables}"
+    return str(_outline(tree)), [name for name in names if name.endswith(".tsv") and name.isprintable()]
 
 
 def _outline(node: object) -> object:
@@ -102,8 +107,13 @@ def _imported(modules: list[Path]) -> set[Path]:
         if (path := modules.pop()) not in found and path.is_file():
             found.add(path)
             modules += [] if path.is_relative_to(PACKAGE) else [path.with_name("__init__.py")]
-            modules += (each for node in ast.walk(_parsed(path.read_bytes())) for each in _targets(path, node))
+            modules += _imports(path, path.read_bytes())
     return found
+
+
+@cache
+def _imports(module: Path, code: bytes) -> list[Path]:
+    return [target for node in ast.walk(_parsed(code)) for target in _targets(module, node)]
 
 
 def _targets(module: Path, node: ast.AST) -> Iterator[Path]:
