@@ -130,6 +130,7 @@ def test_a_language_replaces_and_extends_the_shared_tables(with_patterns, stage_
     [
         (['a/b\t\t("1"'], "line 2: expected a closing bracket"),
         (["a/b\t\tmine", "mine\t\t1.5"], "line 3: expected an operator, and found '.'"),
+        (['a/b\t\t"digit "":00"":""x"""'], "line 2: two quotes meet"),
         (["a/b\t\tdigits"], "line 2: 'digits' is not defined"),
         (['a/b\tdat\t"1"'], "line 2: unknown feature or value 'dat'"),
         (["a/b\t\tmine", 'mine\t\tmine "1"'], "line 3: 'mine' is defined by itself"),

@@ -74,7 +74,7 @@ class Morphology:
 
     def noun(self, row: Row) -> Noun:
         """Returns the noun of a row: its `reading`, or else its columns `one`, `many` and one for a case's plural."""
-        if row.get("reading"):
+        if row.get("reading") or "one" not in row:
             return self.phrase(row["reading"])
         many = row.get("many") or row["one"]
         forms = {

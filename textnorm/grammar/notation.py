@@ -28,6 +28,9 @@ class Node:
 
 class _Parser:
     def __init__(self, pattern: str) -> None:
+        # A spreadsheet doubles the quotes in a cell, which would otherwise read as a run of other texts.
+        if any(match["text"] and pattern[match.end() :].startswith('"') for match in _TOKEN.finditer(pattern)):
+            raise GrammarError("two quotes meet. Put a space between two texts, or save the table with no quoting.")
         tokens = [(str(match.lastgroup), match[str(match.lastgroup)]) for match in _TOKEN.finditer(pattern)]
         self._rest = [Node("end"), *(Node(value if kind == "sign" else kind, value) for kind, value in tokens[::-1])]
 
