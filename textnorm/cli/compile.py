@@ -10,6 +10,7 @@ from textnorm.catalog import TABLE_SUFFIX
 from textnorm.core.errors import GrammarError, SettingError
 from textnorm.fst.sources import find_sources
 from textnorm.io.output import make_folder, open_output
+from textnorm.io.parallel import usable_cores
 
 
 def compile_grammars(
@@ -36,7 +37,7 @@ def compile_grammars(
     if stale:
         from textnorm.fst.build.parallel import compile_sources
 
-        with closing(compile_sources(stale)) as tables:
+        with closing(compile_sources(stale, usable_cores())) as tables:
             for source, table in tables:
                 make_folder(targets[source].parent)
                 with open_output(targets[source]) as stream:

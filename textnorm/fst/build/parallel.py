@@ -2,7 +2,6 @@
 
 import gc
 import multiprocessing
-import os
 import signal
 from collections.abc import Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -13,13 +12,13 @@ from textnorm.fst.build.loader import compile_source
 from textnorm.fst.sources import Source
 
 
-def compile_sources(sources: Sequence[Source]) -> Generator[tuple[Source, bytes], None, None]:
+def compile_sources(sources: Sequence[Source], cores: int) -> Generator[tuple[Source, bytes], None, None]:
     """Yields each table as it is finished. Each is built in a new process, so it is the same whatever came before."""
     waiting = sorted(sources, key=_effort)
     running: dict[Future[bytes], Source] = {}
     try:
         while waiting or running:
-            while waiting and len(running) < (os.cpu_count() or 1):
+            while waiting and len(running) < cores:
                 source = waiting.pop()
                 # One pool with max_tasks_per_child would do, but it prints a traceback when it is stopped early.
                 pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start_worker)
