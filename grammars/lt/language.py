@@ -10,6 +10,7 @@ from .endings import with_ending
 from .numerals import cardinals, ordinals
 
 TABLES = Tables(Path(__file__).parent / "tables")
+_OBLIQUE = "io ios iam iai į ią iu ia iame ioje ių iems ioms ius ias iais iomis".split()
 
 
 def _join(stem: str, ending: str) -> str:
@@ -23,17 +24,24 @@ def _join(stem: str, ending: str) -> str:
     return stem + ending
 
 
-def _verbs(form: Features, label: str = "") -> Iterator[str]:
-    """Yields the active forms that are likely before a quantity, of the verbs with a label or of this case."""
-    rows = [row for row in TABLES.rows("verbs") if row["case"] == (label or form["case"])]
-    for infinitive, present, past in (entry.split("/") for row in rows for entry in row["verbs"].split()):
+def _verbs(form: Features, *roles: str) -> Iterator[str]:
+    """Yields the likely forms of the verbs with these roles, or else of this case. "passive" asks for participles."""
+    for infinitive, present, past in (entry.split("/") for entry in TABLES.listed("verbs", *roles or [form["case"]])):
         root, stem = infinitive.removesuffix("s").removesuffix("ti"), past[:-1]
+        if "passive" in roles:
+            yield from (root + ending for ending in ("tas", "ta", "ti", "tos"))
+            continue
         future = root if root.endswith(("s", "š")) else root + "s"
         yield from (infinitive, future, root + "tų", root + "davo", root + "kite")
         yield from (tense + person for tense in (present, past, future + "i") for person in ("", "me", "te"))
         yield from (present[:-1] + "u", stem + ("iau" if past.endswith("ė") else "au"))
-        yield from (stem + ending for ending in ("ęs", "ę", "usi", "usios", "us"))
-        yield from (present.removesuffix("a") + ending for ending in ("antis", "anti", "antys", "ant", "ntis"))
+        yield from (_join(stem, "i" * past.endswith("ė") + ending) for ending in ("usi", "us"))
+        yield from (stem + "ęs", stem + "ę")
+        yield from (_join(stem, "i" * past.endswith("ė") + "us" + ending) for ending in _OBLIQUE)
+        participle = present + "n" if present.endswith("i") else present[:-1] + "an"
+        yield from (participle + ending for ending in ("t", "tis", "ti", "tys"))
+        yield from (_join(participle + "t", ending) for ending in _OBLIQUE)
+        yield from (root + ending for ending in ("damas", "dama", "dami", "damos"))
 
 
 LITHUANIAN: Language = Language(
@@ -44,6 +52,7 @@ LITHUANIAN: Language = Language(
     ordinal=ordinals,
     # The commonest case comes first. No context calls for a vocative, so it is left out.
     features={"case": "nom gen acc ins dat loc", "gender": "masc fem", "plurality": "regular plural-only"},
+    pattern_features={"thousands": "dot-grouped"},
     # Unlike CLDR, this counts 1,0 as a decimal, since it is read as one.
     plural={
         "many": "v != 0",

@@ -10,6 +10,7 @@ from libc.string cimport memcmp, memset
 from textnorm.fst._buffer cimport (
     append, continues, count_characters, first_character, last_character, put_character, reserve, width
 )
+from textnorm.fst._clauses cimport remember
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport HIT, START, Grammar, in_word, upper
 from textnorm.fst._search cimport APPLY, KEEP, Match, Weighed, choose, transduce, weigh
@@ -33,6 +34,7 @@ cdef void release(Job* job) noexcept nogil:
     free(job.reading.data)
     free(job.scratch.costs.data)
     free(job.scratch.nodes.data)
+    free(job.scratch.clause.known.data)
 
 
 cdef inline size_t scan(
@@ -91,15 +93,20 @@ cdef Py_ssize_t rewrite_match(
 ) except -1 nogil:
     """Writes what the best rule at `start` gives. Returns how many bytes it took, or 0 if none matches."""
     cdef Match match
+    cdef size_t taken
     if not choose(
         grammar, modes, &job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
-        text + start, limit - start, size - start, &match,
+        text + start, start, limit - start, size - start, &match,
     ):
         return 0
     if modes[match.rule] == KEEP:
         append(&job.out, text + start, match.size)
-        return match.size
-    return write_match(grammar, job, text, size, start, match)
+        taken = match.size
+    else:
+        taken = write_match(grammar, job, text, size, start, match)
+    if taken:
+        remember(&job.scratch.clause, start, start + taken, match.rule)
+    return taken
 
 
 cdef inline bint breaks_line(uint8_t byte) noexcept nogil:
@@ -146,6 +153,7 @@ cdef class Decoder:
         cdef size_t position = 0, copied = 0, limit, stretch_end, taken
         reserve(&job.out, size)
         job.text_start = job.out.size
+        job.scratch.clause.edit_count = 0
         while True:
             # The grammar runs up to the next lexicon entry, and so can never take a part of one.
             limit = self.lexicon.find(grammar, text, position, size, &entry)
@@ -274,13 +282,16 @@ cdef class Decoder:
         try:
             encode(&source, &encoded)
             self.rewrite(&job, encoded.data, encoded.size)
+            job.scratch.clause.edit_count = 0
             for index in range(job.edits.size // sizeof(EditSpan)):
                 edit = (<EditSpan*>job.edits.data)[index]
                 found.size = 0
                 weigh(
-                    grammar, &job.scratch, job.out.data, edit.output_start, encoded.data + edit.start, edit.matched,
-                    encoded.size - edit.start, &found,
+                    grammar, &job.scratch, job.out.data, edit.output_start, encoded.data + edit.start, edit.start,
+                    edit.matched, encoded.size - edit.start, &found,
                 )
+                if edit.matched:
+                    remember(&job.scratch.clause, edit.start, edit.end, edit.rule)
                 by_edit.append([])
                 # The character before decides whether a reading needs a space.
                 lead = min(edit.output_start, <size_t>4)

@@ -13,6 +13,22 @@ cdef enum:
     STATE_MASK = 0xFFFFFF
     MAX_PARTS = 64      # parts in one rule; bounds a recursion
     TWO_BYTES = 0x800   # the code points below this take at most two bytes
+    MAX_WORDS = 32      # tokens that a clause has on each side of a match
+    MAX_CLAUSE = 384    # bytes that a clause has on each side
+    MAX_POSITIONS = 64  # places in one pattern of words, its start included
+
+# The kinds of character that a clause tells apart
+cdef enum:
+    SIGN, SPACE, SMALL_LETTER, CAPITAL_LETTER, MARK, DIGIT, LINE_EDGE
+
+# The numbering of tokens. A sign has one with a space beside it and one without. A word has one for each shape.
+cdef enum:
+    EDGE_TOKEN = 0
+    NUMBER_TOKEN = 1
+    SIGN_TOKENS = 2
+    WORD_TOKENS = 514
+    SHAPES = 3
+    WORD_START = 1      # the symbol before a word's first letter
 
 ctypedef struct State:
     uint32_t first_exception
@@ -41,6 +57,36 @@ ctypedef struct Arc:
     uint32_t weight
     uint32_t jump  # from this state to the next, modulo 2**32, so that like parts compress well
 
+ctypedef struct Position:
+    uint32_t test
+    uint32_t follow_low
+    uint32_t follow_high
+
+ctypedef struct Clauses:
+    const uint32_t* choice_starts  # by rule, and then for the end of a sentence. NULL if the grammar has no clauses.
+    const uint32_t* choices
+    size_t choice_count
+    const uint32_t* row_starts
+    const uint32_t* costs
+    const uint32_t* condition_starts
+    const uint32_t* conditions
+    const uint32_t* patterns
+    size_t pattern_count
+    const Position* positions
+    const uint8_t* passed  # for each row, one bit for each test
+    size_t row_size
+    const uint32_t* tokens
+    const uint32_t* rule_rows
+    const uint16_t* characters
+    const uint32_t* composed
+    size_t composed_count
+    const uint32_t* prefix_starts
+    const uint8_t* prefixes
+    size_t prefix_count
+    const uint32_t* child_starts
+    const uint8_t* symbols
+    const uint32_t* labels
+
 ctypedef struct Grammar:
     const uint16_t* scanner
     const uint32_t* scanner_columns
@@ -67,6 +113,7 @@ ctypedef struct Grammar:
     const uint32_t* lower_case
     const uint32_t* upper_case
     size_t case_count
+    Clauses clauses
 
 
 cdef class Machines:
@@ -75,6 +122,9 @@ cdef class Machines:
     cdef const void* view(self, str name, size_t item_size, size_t* count) except NULL
     cdef const uint32_t* words(self, str name, size_t count, size_t limit) except NULL
     cdef Matcher matcher(self, str name, size_t entry_limit) except *
+    cdef const uint32_t* numbers(self, str name, size_t* count, size_t limit) except NULL
+    cdef const uint32_t* starts(self, str name, size_t* count, size_t items) except NULL
+    cdef int read_clauses(self, Clauses* clauses) except -1
 
 
 cdef inline uint32_t step(const Matcher* matcher, uint32_t state, uint8_t byte) noexcept nogil:

@@ -2,6 +2,9 @@ MATCH_LIMIT: int
 CONTEXT_LIMIT: int
 PART_LIMIT: int
 FINAL_LABEL: int
+WORD_LIMIT: int
+CLAUSE_LIMIT: int
+POSITION_LIMIT: int
 
 class Machines:
     def __init__(self, arrays: dict[str, bytearray]) -> None: ...

@@ -7,6 +7,9 @@ MATCH_LIMIT = MAX_MATCH
 CONTEXT_LIMIT = MAX_CONTEXT
 PART_LIMIT = MAX_PARTS
 FINAL_LABEL = FINAL
+WORD_LIMIT = MAX_WORDS
+CLAUSE_LIMIT = MAX_CLAUSE
+POSITION_LIMIT = MAX_POSITIONS
 
 
 cdef inline int require(bint condition, str name) except -1:
@@ -83,6 +86,8 @@ cdef class Machines:
             grammar.short_letters[index] = count_up_to(grammar.letter_edges, grammar.letter_edge_count, index) & 1
         grammar.lower_case = <const uint32_t*>self.view("lower_case", 4, &grammar.case_count)
         grammar.upper_case = self.words("upper_case", grammar.case_count, 0x110000)
+        if "clauses.choices" in self.arrays:
+            self.read_clauses(&grammar.clauses)
 
     @property
     def rule_count(self):
@@ -104,6 +109,50 @@ cdef class Machines:
             highest = max(highest, values[index])
         require(found == count and (count == 0 or highest < limit), name)
         return values
+
+    cdef const uint32_t* numbers(self, str name, size_t* count, size_t limit) except NULL:
+        """An array of any length, whose numbers are each below `limit`."""
+        self.view(name, 4, count)
+        return self.words(name, count[0], limit)
+
+    cdef const uint32_t* starts(self, str name, size_t* count, size_t items) except NULL:
+        """An array that divides `items` things into `count` runs."""
+        cdef const uint32_t* values = self.numbers(name, count, items + 1)
+        require(count[0] > 0 and ascends(values, count[0]), name)
+        count[0] -= 1
+        return values
+
+    cdef int read_clauses(self, Clauses* clauses) except -1:
+        cdef size_t count, runs, index, rows, nodes, tokens
+        clauses.row_size = self.words("clauses.row_size", 1, 1 << 16)[0]
+        require(clauses.row_size > 0, "clauses.row_size")
+        clauses.passed = <const uint8_t*>self.view("clauses.passed", clauses.row_size, &rows)
+        clauses.rule_rows = self.words("clauses.rule_rows", self.grammar.rule_count, rows)
+        clauses.positions = <const Position*>self.view("clauses.positions", sizeof(Position), &count)
+        require(count >= MAX_POSITIONS, "clauses.positions")
+        for index in range(count):
+            require(clauses.positions[index].test < 8 * clauses.row_size, "clauses.positions")
+        clauses.patterns = self.numbers("clauses.patterns", &clauses.pattern_count, 2 * (count - MAX_POSITIONS + 1))
+        clauses.conditions = self.numbers("clauses.conditions", &count, 2 * clauses.pattern_count)
+        clauses.condition_starts = self.starts("clauses.condition_starts", &runs, count)
+        clauses.costs = self.words("clauses.costs", runs, 1 << 16)
+        clauses.row_starts = self.starts("clauses.row_starts", &clauses.choice_count, runs)
+        clauses.choices = self.numbers("clauses.choices", &count, clauses.choice_count)
+        clauses.choice_starts = self.starts("clauses.choice_starts", &runs, count)
+        require(runs == self.grammar.rule_count + 1, "clauses.choice_starts")
+
+        clauses.characters = <const uint16_t*>self.view("tagger.characters", 2, &count)
+        require(count == 1 << 16, "tagger.characters")
+        clauses.composed = self.numbers("tagger.composed", &clauses.composed_count, 1 << 24)
+        clauses.prefixes = <const uint8_t*>self.view("tagger.prefixes", 1, &count)
+        clauses.prefix_starts = self.starts("tagger.prefix_starts", &clauses.prefix_count, count)
+        clauses.symbols = <const uint8_t*>self.view("tagger.symbols", 1, &nodes)
+        clauses.child_starts = self.starts("tagger.child_starts", &runs, nodes)
+        require(0 < runs == nodes, "tagger.child_starts")
+        clauses.tokens = self.numbers("tagger.tokens", &tokens, rows)
+        require(tokens >= WORD_TOKENS, "tagger.tokens")
+        clauses.labels = self.words("tagger.labels", nodes, (tokens - WORD_TOKENS) // (SHAPES * (clauses.prefix_count + 1)))
+        return 0
 
     cdef Matcher matcher(self, str name, size_t entry_limit) except *:
         cdef Matcher matcher

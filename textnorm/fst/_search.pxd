@@ -3,6 +3,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from textnorm.fst._buffer cimport Buffer
+from textnorm.fst._clauses cimport Clause
 from textnorm.fst._machines cimport Grammar
 
 # What the decoder does with a rule.
@@ -26,15 +27,16 @@ ctypedef struct Scratch:
     Buffer costs
     Buffer nodes
     uint32_t buckets[256]
+    Clause clause
 
 cdef int choose(
     const Grammar* grammar, const uint8_t* modes, Scratch* scratch, const uint8_t* written, size_t written_size,
-    const uint8_t* text, size_t room, size_t size, Match* match,
+    const uint8_t* text, size_t start, size_t room, size_t size, Match* match,
 ) except -1 nogil
 
 cdef int weigh(
     const Grammar* grammar, Scratch* scratch, const uint8_t* written, size_t written_size, const uint8_t* text,
-    size_t length, size_t size, Buffer* found,
+    size_t start, size_t length, size_t size, Buffer* found,
 ) except -1 nogil
 
 cdef int transduce(

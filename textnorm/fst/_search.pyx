@@ -5,6 +5,7 @@ from libc.stdint cimport UINT32_MAX, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from textnorm.fst._buffer cimport append, continues, first_character, last_character, reserve
+from textnorm.fst._clauses cimport NO_COST, clause_cost, focus
 from textnorm.fst._machines cimport (
     DEAD, FINAL, MAX_CONTEXT, MAX_MATCH, MAX_PARTS, START, Arc, Matcher, Rule, is_letter, step,
 )
@@ -14,7 +15,8 @@ cdef enum:
     VETOED = 0
     UNMATCHED = 0xFFFF
     SENTENCE_EDGE = 0  # the first context on each side
-    UNSUPPORTED = 200000  # among candidates, for a context that does not hold: 100,000 above any three real costs
+    FULL_STOP = 46
+    UNSUPPORTED = 200000  # among candidates, for a context that does not hold: well above all real costs together
 
 MODE_OFF, MODE_APPLY, MODE_KEEP = OFF, APPLY, KEEP
 
@@ -65,20 +67,28 @@ cdef inline void read_context(
         state = step(matcher, state, byte)
 
 
+cdef inline int closes_sentence(
+    const Grammar* grammar, Scratch* scratch, const uint16_t* after, uint8_t last
+) except -1 nogil:
+    if last != FULL_STOP or not holds(after[SENTENCE_EDGE]):
+        return False
+    return clause_cost(&grammar.clauses, &scratch.clause, grammar.rule_count) != NO_COST
+
+
 cdef int choose(
     const Grammar* grammar, const uint8_t* modes, Scratch* scratch, const uint8_t* written, size_t written_size,
-    const uint8_t* text, size_t room, size_t size, Match* match,
+    const uint8_t* text, size_t start, size_t room, size_t size, Match* match,
 ) except -1 nogil:
     """Finds the longest match at the start of `text`, and of those the cheapest. Returns whether one exists.
 
     `written` is the output so far, which is the context on the left. The match stays within `room` bytes,
-    but the context on the right may read all `size`.
+    but the context on the right may read all `size`. The source has `start` bytes before `text`.
     """
     cdef uint32_t states[MAX_MATCH + 1]
     cdef const Matcher* bodies = &grammar.bodies
     cdef const Rule* rule
     cdef const uint32_t* matches
-    cdef uint32_t state = START, index, number, cost, best
+    cdef uint32_t state = START, index, number, cost, more, best
     cdef size_t length = 0
     cdef uint16_t* before = NULL
     cdef uint16_t* after = NULL
@@ -100,6 +110,7 @@ cdef int choose(
                 after = before + grammar.before_count
                 read_context(grammar, written + written_size, written_size, True, before)
             read_context(grammar, text + length, size - length, False, after)
+            focus(&scratch.clause, text - start, start + size, start, start + length)
             best = UINT32_MAX
             # Rules are listed in order, so of two that cost the same, the earlier stays.
             for index in range(matches[0], matches[1]):
@@ -108,12 +119,14 @@ cdef int choose(
                 if holds(after[rule.after]) and holds(before[rule.before]) and modes[number] != OFF:
                     cost = rule.cost + before[rule.before] + after[rule.after]
                     if cost < best:
-                        best = cost
-                        match.rule = number
+                        more = clause_cost(&grammar.clauses, &scratch.clause, number)
+                        if more != NO_COST and cost + more < best:
+                            best = cost + more
+                            match.rule = number
             if best != UINT32_MAX:
                 match.size = length
                 match.opens_sentence = holds(before[SENTENCE_EDGE])
-                match.closes_sentence = holds(after[SENTENCE_EDGE])
+                match.closes_sentence = closes_sentence(grammar, scratch, after, text[length - 1])
                 return True
         length -= 1
     return False
@@ -121,10 +134,10 @@ cdef int choose(
 
 cdef int weigh(
     const Grammar* grammar, Scratch* scratch, const uint8_t* written, size_t written_size, const uint8_t* text,
-    size_t length, size_t size, Buffer* found,
+    size_t start, size_t length, size_t size, Buffer* found,
 ) except -1 nogil:
     """Lists as Weighed every rule whose body reads the first `length` bytes, whether or not its contexts hold."""
-    cdef uint32_t state = START, index
+    cdef uint32_t state = START, index, more
     cdef const Rule* rule
     cdef Weighed weighed
     for index in range(length):
@@ -135,13 +148,15 @@ cdef int weigh(
     read_context(grammar, written + written_size, written_size, True, before)
     read_context(grammar, text + length, size - length, False, after)
     cdef const uint32_t* matches = grammar.bodies.list_starts + grammar.bodies.states[state].matches
+    focus(&scratch.clause, text - start, start + size, start, start + length)
+    cdef bint closes = length and closes_sentence(grammar, scratch, after, text[length - 1])
     for index in range(matches[0], matches[1]):
-        weighed.match = Match(
-            grammar.bodies.entries[index], length, holds(before[SENTENCE_EDGE]), holds(after[SENTENCE_EDGE])
-        )
+        weighed.match = Match(grammar.bodies.entries[index], length, holds(before[SENTENCE_EDGE]), closes)
         rule = &grammar.rules[weighed.match.rule]
         weighed.cost = rule.cost + (<uint32_t>before[rule.before] if holds(before[rule.before]) else UNSUPPORTED)
         weighed.cost += <uint32_t>after[rule.after] if holds(after[rule.after]) else UNSUPPORTED
+        more = clause_cost(&grammar.clauses, &scratch.clause, weighed.match.rule)
+        weighed.cost += UNSUPPORTED if more == NO_COST else more
         append(found, &weighed, sizeof(Weighed))
     return 0
 

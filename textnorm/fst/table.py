@@ -140,7 +140,7 @@ def damaged(path: Path, cause: str) -> TableError:
 
 
 def _fields(name: str) -> int:
-    return 3 if name == "arcs" or name.endswith(".states") else 1
+    return 3 if name in ("arcs", "clauses.positions") or name.endswith(".states") else 1
 
 
 def _plane_offsets(item_size: int, record_size: int) -> list[int]:

@@ -8,14 +8,16 @@ from typing import NamedTuple
 
 from textnorm.core.errors import GrammarError
 from textnorm.fst.build import Context, Fst, cross, one_of, repeat, seq, without
+from textnorm.fst.build.word_patterns import Choice
 from textnorm.grammar.sharing import once
 
 
 class Cues(NamedTuple):
-    """Machines, each with a cost, and the machines that veto them as a context."""
+    """Machines, each with a cost. As a context, they may have machines that veto them, and choices by the clause."""
 
     cues: tuple[tuple[int, Fst], ...] = ()
     vetoes: tuple[Fst, ...] = ()
+    clause: tuple[Choice, ...] = ()
 
     @classmethod
     def of(cls, cues: Iterable[tuple[int, Fst]], vetoes: Iterable[Fst] = ()) -> "Cues":
@@ -24,15 +26,17 @@ class Cues(NamedTuple):
 
     @property
     def context(self) -> Context | None:
-        return Context(*self.cues, unless=_union(self.vetoes) if self.vetoes else None) if self.cues else None
+        if not self.cues or not all(self.clause):
+            return None
+        return Context(*self.cues, unless=_union(self.vetoes) if self.vetoes else None, clause=self.clause)
 
     @property
     def machine(self) -> Fst:
         return _union(machine for _, machine in self.without_vetoes().cues)
 
     def without_vetoes(self) -> "Cues":
-        if self.vetoes:
-            raise GrammarError("a pattern with 'unless' is used inside another. Use it as a whole context.")
+        if self.vetoes or self.clause:
+            raise GrammarError("a pattern with 'unless' or 'if' is used inside another. Use it as a whole context.")
         return self
 
     def by_cost(self) -> "Cues":
@@ -40,7 +44,7 @@ class Cues(NamedTuple):
         grouped: dict[int, list[Fst]] = {}
         for cost, machine in self.cues:
             grouped.setdefault(cost, []).append(machine)
-        return Cues(tuple((cost, _union(machines)) for cost, machines in grouped.items()), self.vetoes)
+        return self._replace(cues=tuple((cost, _union(machines)) for cost, machines in grouped.items()))
 
     def repeated(self, times: str) -> "Cues":
         """`times` is like `2`, `2,4` or `2,`."""
@@ -49,7 +53,7 @@ class Cues(NamedTuple):
 
 
 def side_by_side(operands: Sequence[Cues]) -> Cues:
-    return Cues(sum((each.cues for each in operands), ()), sum((each.vetoes for each in operands), ()))
+    return Cues(*(sum(field, ()) for field in zip(*operands, strict=True)))
 
 
 def combined(operator: str, operands: Sequence[Cues]) -> Cues:
@@ -57,7 +61,7 @@ def combined(operator: str, operands: Sequence[Cues]) -> Cues:
         return side_by_side(operands).by_cost()
     first, others = operands[0], operands[1:]
     if operator == "unless":
-        return Cues(first.cues, (*first.vetoes, *(each.machine for each in others if each.cues)))
+        return first._replace(vetoes=(*first.vetoes, *(each.machine for each in others if each.cues)))
     if operator == "-":
         operands = [first, *(Cues(((0, each.machine),)) for each in others)]
     # Costs add up along a sequence, as they do along a path.

@@ -12,6 +12,7 @@ from textnorm.fst.build.builders import numbered_rows
 
 COLUMNS = ("name", "for", "pattern", "cost", "before", "after", "only", "order", "flags")
 SHARED_FOLDER = Path(__file__).parent / "patterns"
+_FRAMEWORK = SHARED_FOLDER.parent
 
 
 class PatternError(GrammarError):
@@ -25,7 +26,7 @@ class PatternRow(NamedTuple):
 
     @property
     def is_shared(self) -> bool:
-        return self.path.parent == SHARED_FOLDER
+        return self.path.parent.parent == _FRAMEWORK
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
@@ -47,11 +48,12 @@ class Definitions(NamedTuple):
     families: dict[str, list[PatternRow]]
 
 
-def read_definitions(folders: Sequence[Path]) -> Definitions:
+def read_definitions(folders: Sequence[Path], columns: Sequence[str] = COLUMNS) -> Definitions:
+    """Reads the folders in order, each over those before it."""
     found = Definitions({}, {})
-    for folder in [SHARED_FOLDER, *folders]:
+    for folder in folders:
         layer = Definitions({}, {})
-        for row in _rows(folder):
+        for row in _rows(folder, columns):
             name = row.cells["name"]
             if "/" in name:
                 layer.families.setdefault(row.path.stem, []).append(row)
@@ -63,13 +65,13 @@ def read_definitions(folders: Sequence[Path]) -> Definitions:
     return found
 
 
-def _rows(folder: Path) -> Iterator[PatternRow]:
+def _rows(folder: Path, columns: Sequence[str]) -> Iterator[PatternRow]:
     try:
         paths = sorted(path for path in folder.iterdir() if path.suffix == ".tsv")
     except FileNotFoundError:
         return
     for path in paths:
         for line, cells in numbered_rows(path):
-            for column in cells.keys() - {*COLUMNS, ""}:
-                raise GrammarError(f"{path}: {unknown('column', column, COLUMNS)}")
-            yield PatternRow(path, line, dict.fromkeys(COLUMNS, "") | cells)
+            for column in cells.keys() - {*columns, ""}:
+                raise GrammarError(f"{path}: {unknown('column', column, columns)}")
+            yield PatternRow(path, line, dict.fromkeys(columns, "") | cells)

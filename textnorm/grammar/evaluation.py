@@ -10,8 +10,9 @@ from textnorm.core.errors import GrammarError, unknown
 from textnorm.fst.build import Context, Fst, mapping, text
 from textnorm.grammar import costs
 from textnorm.grammar.built_in import FUNCTIONS, BuiltInNames, Result
+from textnorm.grammar.clauses import ClausePatterns
 from textnorm.grammar.cues import Cues, combined, side_by_side
-from textnorm.grammar.definitions import PatternRow, read_definitions
+from textnorm.grammar.definitions import SHARED_FOLDER, PatternRow, read_definitions
 from textnorm.grammar.features import Features
 from textnorm.grammar.language import Language
 from textnorm.grammar.notation import Node, parse
@@ -42,8 +43,9 @@ class Patterns:
 
     def __init__(self, language: Language) -> None:
         self.language, self.built_in = language, BuiltInNames(language)
-        self._names, self.families = read_definitions(language.tables.pattern_folders)
-        self._system = language.system
+        self._names, self.families = read_definitions([SHARED_FOLDER, *language.tables.pattern_folders])
+        self.clauses = ClausePatterns(language, self.machine, self.cost)
+        self._system, self._forms = language.system, language.morphology.forms
         self._grammatical = {"case", "number", "count", *language.features, *language.options}
         self._values: dict[tuple[Node, Features], Cues] = {}
         self._open: set[tuple[str, Features]] = set()
@@ -110,12 +112,6 @@ class Patterns:
             self._open.remove((name, form))
         return results
 
-    def _forms(self, cell: str, form: Features) -> list[Features]:
-        words = cell.split()
-        values = " ".join(word for word in words if word not in ("any", "counted"))
-        forms = self._system.forms(values, _NO_FORM if "any" in words else form)
-        return list(map(self.language.morphology.counted, forms)) if "counted" in words else forms
-
     def _value(self, node: Node, form: Features) -> Cues:
         # Forms that differ only in what the pattern cannot see share one value.
         key = node, form.only(self._features_read(node))
@@ -129,6 +125,9 @@ class Patterns:
         nodes, seen = [start], {start}
         for node in nodes:
             inner = list(node.children)
+            if node.kind == "if":
+                found |= {name for each in inner[1:] for name in self.clauses.features_read(each)}
+                del inner[1:]
             if self._is_defined(node):
                 for row in self._names[node.value]:
                     with row.named_in_errors():
@@ -147,6 +146,10 @@ class Patterns:
     def _evaluated(self, node: Node, form: Features) -> Cues:
         if self._is_defined(node):
             return side_by_side(self._of_rows(node.value, form, lambda row: self._row(row.cells, form)))
+        if node.kind == "if":
+            value = self._value(node.children[0], form)
+            choices = (self.clauses.choice(each, form) for each in node.children[1:])
+            return value._replace(clause=(*value.clause, *choices))
         if node.kind == "features":
             return combined("|", [self._value(node.children[0], each) for each in self._forms(node.value, form)])
         if node.kind in ("name", "text", "list", "range", "number"):

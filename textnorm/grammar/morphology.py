@@ -82,6 +82,13 @@ class Morphology:
         }
         return Noun(self._system.of_row(row), forms)
 
+    def forms(self, cell: str, form: Features) -> list[Features]:
+        """Returns the forms that a pattern in this form means by `x[cell]`."""
+        words = cell.split()
+        values = " ".join(word for word in words if word not in ("any", "counted"))
+        forms = self._system.forms(values, Features() if "any" in words else form)
+        return list(map(self.counted, forms)) if "counted" in words else forms
+
     def counted(self, form: Features, column: str = "noun") -> Features:
         """Returns the form of the noun, or of the numeral, in a phrase that has this form and plural category."""
         row = next((row for row in self._tables.rows("counting") if self._system.fits(form, row["for"])), {})

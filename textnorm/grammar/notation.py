@@ -9,10 +9,10 @@ from textnorm.core.errors import GrammarError
 
 _TOKEN = re.compile(
     r"""\s*(?:(?P<text>"[^"]*"|'[^']*')|(?P<list><[^<>]*>)|(?P<features>\[[^]]*])|(?P<times>{\d+(?:,\d*)?}|[?*+])"""
-    r"|(?P<range>\d+\.\.\d+)|(?P<number>\d+)|(?P<call>[a-z][a-z-]*)\(|(?P<sign>unless\b|[-|@:(),])"
+    r"|(?P<range>\d+\.\.\d+)|(?P<number>\d+)|(?P<call>[a-z][a-z-]*)\(|(?P<sign>unless\b|if\b(?!-)|[-|@:(),])"
     r"|(?P<name>[a-z][a-z-]*|[_^$])|(?P<unknown>\S))"
 )
-_INFIX = ["unless", "|", "-", "@"]  # the loosest first
+_INFIX = ["if", "unless", "|", "-", "@"]  # the loosest first
 _ATOMS = ("text", "list", "range", "number", "name")
 _TIMES = {"?": "0,1", "*": "0,", "+": "1,"}
 

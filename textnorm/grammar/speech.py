@@ -34,6 +34,7 @@ def spoken(language: Language, own: Iterable[Rule] = ()) -> Grammar:
         legacy_encoding=language.legacy_encoding,
         # Without spaces, a number word cannot be told from a part of another word.
         number_words=language.number_words if language.space else {},
+        tagger=patterns.clauses.tagger,
     )
 
 
@@ -60,7 +61,10 @@ def _rules(patterns: Patterns, row: PatternRow) -> Iterable[Rule]:
 
 
 def _identity(rule: Rule) -> object:
-    cues = [(id(each.unless), *((cost, id(cue)) for cost, cue in each.cues)) for each in (rule.before, rule.after)]
+    cues = [
+        (id(each.unless), *map(id, each.clause), *((cost, id(cue)) for cost, cue in each.cues))
+        for each in (rule.before, rule.after)
+    ]
     return rule.kind, rule.cost, id(rule.only), *map(id, rule.parts), *cues, *rule.when.items()
 
 
@@ -82,6 +86,7 @@ def _in_form(patterns: Patterns, cells: dict[str, str], form: Features) -> Itera
             cost=patterns.cost(cells["cost"], form),
             keep="keep" in flags,
             when={name: form[name] for name in language.options if name in form},
+            tags=frozenset({"case": language.system.values["case"][0], **form}.values()),
         )
         yield rule
         # Nothing governs a case across the sign, so the default case is the only one.

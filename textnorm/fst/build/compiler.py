@@ -10,6 +10,7 @@ import pynini
 from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import FINAL_LABEL, PART_LIMIT
 from textnorm.fst.build.builders import ANY_BYTE, Fst, Piece, mapping, maybe, one_of, repeat, seq, text
+from textnorm.fst.build.clauses import clause_arrays
 from textnorm.fst.build.matcher import build_matcher, marked_union, marker, minimal
 from textnorm.fst.build.packing import packed, packed_arcs
 from textnorm.fst.build.rules import Context, Grammar, Rule
@@ -182,6 +183,7 @@ def compile_grammar(grammar: Grammar, source_hash: str = "", inputs: Sequence[st
         "places": places,
         **transducers.arrays(),
         **character_arrays(grammar.spaced),
+        **clause_arrays(grammar),
     }
     return pack_table(_header(grammar) | {"source_hash": source_hash, "inputs": list(inputs)}, arrays)
 

@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from textnorm.fst.build.builders import Fst, Piece, text
+from textnorm.fst.build.tagger import Tagger
+from textnorm.fst.build.word_patterns import Choice
 
 
 class Context:
@@ -12,9 +14,14 @@ class Context:
 
     Each cue is an acceptor, or a pair of a cost and an acceptor. The cheapest cue that matches counts. If none
     matches, or `unless` does, the rule does not apply. The edge of a line reads as a line feed.
+
+    `clause` holds choices that read whole words on both sides. Each adds a cost, or stops the rule.
     """
 
-    def __init__(self, *cues: Piece | tuple[int, Piece], unless: Piece | None = None) -> None:
+    def __init__(
+        self, *cues: Piece | tuple[int, Piece], unless: Piece | None = None, clause: Sequence[Choice] = ()
+    ) -> None:
+        self.clause = tuple(clause)
         pairs = [cue if isinstance(cue, tuple) else (0, cue) for cue in cues or [""]]
         self.cues = [(cost, text(cue)) for cost, cue in pairs]
         self.unless = None if unless is None else text(unless)
@@ -40,6 +47,7 @@ class Rule:
         cost: Added to the costs of the two contexts.
         keep: Leave the match as it is, and so protect it from other rules.
         when: The values of the grammar's options under which the rule exists.
+        tags: What the clause of a later match knows of this one, beside its class.
     """
 
     kind: str
@@ -53,6 +61,7 @@ class Rule:
     cost: int = 0
     keep: bool = False
     when: Mapping[str, str] = field(default_factory=dict)
+    tags: frozenset[str] = frozenset()
 
     @property
     def parts(self) -> Sequence[Piece]:
@@ -77,6 +86,7 @@ class Grammar:
         legacy_encoding: The language's commonest encoding before UTF-8, suggested when a file cannot be read.
         first, then: Built-in steps that run before and after the rules, for what no transducer can do:
             each one's name, with its settings as plain values.
+        tagger: Gives the readings of the words in a clause.
     """
 
     name: str
@@ -91,3 +101,4 @@ class Grammar:
     number_words: Mapping[str, int | str] = field(default_factory=dict)
     first: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     then: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    tagger: Tagger | None = None

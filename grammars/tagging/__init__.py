@@ -1,0 +1,1 @@
+"""Trains the tagger that a language's clause patterns use. docs/clauses.md describes it."""

@@ -1,0 +1,271 @@
+# cython: language_level=3
+"""Reads the words on both sides of a match, and prices the clause that they make. docs/clauses.md describes it."""
+
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memset
+
+from textnorm.fst._buffer cimport Buffer, continues, first_character, reserve, width
+from textnorm.fst._machines cimport (
+    CAPITAL_LETTER, DIGIT, EDGE_TOKEN, LINE_EDGE, MARK, MAX_CLAUSE, MAX_WORDS, NUMBER_TOKEN, SHAPES, SIGN, SIGN_TOKENS,
+    SMALL_LETTER, SPACE, WORD_START, WORD_TOKENS, Clauses, Position,
+)
+
+cdef enum:
+    LEFT = 1
+    RIGHT = 0
+    NO_COST = 0xFFFF  # no row of a choice fits
+    DOT = 46
+    COMMA = 44
+
+ctypedef struct Span:
+    size_t start
+    size_t end
+    uint32_t rule
+
+# The tokens on one side, read only as far as some pattern asks.
+ctypedef struct Side:
+    uint32_t rows[MAX_WORDS + 1]
+    size_t count
+    size_t position
+    size_t limit
+    size_t edit
+    bint ended
+
+# One thread's view of the clause. All zeros is a valid start.
+ctypedef struct Clause:
+    Span edits[MAX_WORDS]  # the latest matches in this text, as a ring
+    size_t edit_count
+    const uint8_t* text
+    size_t size
+    size_t start
+    size_t end
+    bint is_open
+    Side sides[2]
+    Buffer known
+
+
+cdef inline void remember(Clause* clause, size_t start, size_t end, uint32_t rule) noexcept nogil:
+    clause.edits[clause.edit_count % MAX_WORDS] = Span(start, end, rule)
+    clause.edit_count += 1
+
+
+cdef inline void focus(Clause* clause, const uint8_t* text, size_t size, size_t start, size_t end) noexcept nogil:
+    """Names the match. Most rules ask nothing of the clause, so the work waits until one does."""
+    clause.text, clause.size, clause.start, clause.end, clause.is_open = text, size, start, end, False
+
+
+cdef inline uint16_t character(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
+    """The kind of the character at a position in the high byte, and its symbol in the low one."""
+    if position >= clause.size:
+        return LINE_EDGE << 8
+    cdef uint32_t code = first_character(clause.text + position, clause.size - position)
+    return clauses.characters[code] if code <= 0xFFFF else SIGN << 8
+
+
+cdef inline size_t back(const Clause* clause, size_t position, size_t limit) noexcept nogil:
+    position -= 1
+    while position > limit and continues(clause.text[position]):
+        position -= 1
+    return position
+
+
+cdef inline uint8_t kind_at(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
+    return character(clauses, clause, position) >> 8
+
+
+cdef inline uint8_t kind_before(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
+    return kind_at(clauses, clause, back(clause, position, position - min(position, <size_t>4))) if position else LINE_EDGE
+
+
+cdef inline bint is_in_word(uint8_t kind) noexcept nogil:
+    return SMALL_LETTER <= kind <= MARK
+
+
+cdef inline bint is_in_number(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
+    if clause.text[position] == DOT or clause.text[position] == COMMA:
+        return kind_before(clauses, clause, position) == DIGIT == kind_at(clauses, clause, position + 1)
+    return kind_at(clauses, clause, position) == DIGIT
+
+
+cdef inline bint is_skipped(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
+    """A space is no token, and nor is the dot of an initial or one before a word in lower case."""
+    if clause.text[position] != DOT:
+        return kind_at(clauses, clause, position) == SPACE
+    if not is_in_word(kind_before(clauses, clause, position)):
+        return False
+    if kind_before(clauses, clause, position) == CAPITAL_LETTER:
+        if not is_in_word(kind_before(clauses, clause, back(clause, position, position - min(position, <size_t>4)))):
+            return True
+    position += 1
+    if kind_at(clauses, clause, position) == SPACE:
+        position += width(clause.text[position])
+    return kind_at(clauses, clause, position) == SMALL_LETTER or (position < clause.size and clause.text[position] == COMMA)
+
+
+cdef inline uint32_t word_token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
+    """Spells a word in the tagger's symbols, and follows them through its tree from the last."""
+    cdef uint8_t symbols[MAX_CLAUSE + 2]
+    cdef size_t count = 1, capitals = 0, index, variant = 0, size
+    cdef uint32_t node = 0, child
+    cdef uint16_t found
+    cdef bint starts_with_capital = kind_at(clauses, clause, start) == CAPITAL_LETTER
+    symbols[0] = WORD_START
+    while start < end:
+        found = character(clauses, clause, start)
+        start += width(clause.text[start])
+        if found >> 8 == MARK:
+            for index in range(clauses.composed_count):
+                if clauses.composed[index] >> 8 == <uint32_t>((found & 0xFF) << 8 | symbols[count - 1]):
+                    symbols[count - 1] = <uint8_t>clauses.composed[index]
+                    break
+        else:
+            capitals += found >> 8 == CAPITAL_LETTER
+            symbols[count] = <uint8_t>found
+            count += 1
+    for index in range(clauses.prefix_count):
+        size = clauses.prefix_starts[index + 1] - clauses.prefix_starts[index]
+        if size < count and not memcmp(symbols + 1, clauses.prefixes + clauses.prefix_starts[index], size):
+            variant = (index + 1) * SHAPES
+            break
+    if starts_with_capital:
+        variant += 1 + (capitals > 1 and capitals == count - 1)
+    while count:
+        count -= 1
+        child = clauses.child_starts[node]
+        while child < clauses.child_starts[node + 1] and clauses.symbols[child] != symbols[count]:
+            child += 1
+        if child == clauses.child_starts[node + 1]:
+            break
+        node = child
+    return WORD_TOKENS + clauses.labels[node] * (clauses.prefix_count + 1) * SHAPES + variant
+
+
+cdef inline uint32_t token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
+    cdef uint16_t first = character(clauses, clause, start)
+    if is_in_word(first >> 8):
+        return word_token(clauses, clause, start, end)
+    if first >> 8 == SIGN:
+        return SIGN_TOKENS + 2 * (first & 0xFF) + (
+            kind_before(clauses, clause, start) == SPACE or kind_at(clauses, clause, end) == SPACE
+        )
+    return NUMBER_TOKEN if first >> 8 == DIGIT else EDGE_TOKEN
+
+
+cdef inline uint32_t next_on_right(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
+    cdef size_t start = side.position, end
+    while start < side.limit and is_skipped(clauses, clause, start):
+        start += width(clause.text[start])
+    if start >= side.limit:
+        return clauses.tokens[EDGE_TOKEN]
+    cdef uint8_t kind = kind_at(clauses, clause, start)
+    end = start + width(clause.text[start])
+    while end < side.limit and (
+        is_in_word(kind_at(clauses, clause, end)) if is_in_word(kind) else kind == DIGIT and is_in_number(clauses, clause, end)
+    ):
+        end += width(clause.text[end])
+    side.position = end
+    return clauses.tokens[token(clauses, clause, start, end)]
+
+
+cdef inline uint32_t next_on_left(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
+    """An earlier match is one token, which shows the form that its rule gave it."""
+    cdef size_t end = side.position, limit = side.limit, start, earlier
+    cdef const Span* edit = NULL
+    if side.edit and side.edit + MAX_WORDS > clause.edit_count:
+        edit = &clause.edits[(side.edit - 1) % MAX_WORDS]
+        limit = max(limit, edit.end)
+    while end > limit:
+        start = back(clause, end, limit)
+        if not is_skipped(clauses, clause, start):
+            break
+        end = start
+    else:
+        if edit == NULL or edit.end != end:
+            return clauses.tokens[EDGE_TOKEN]
+        side.position, side.edit = edit.start, side.edit - 1
+        return clauses.rule_rows[edit.rule]
+    cdef uint8_t kind = kind_at(clauses, clause, start)
+    while start > limit:
+        earlier = back(clause, start, limit)
+        if not (
+            is_in_word(kind_at(clauses, clause, earlier)) if is_in_word(kind) else kind == DIGIT and is_in_number(clauses, clause, earlier)
+        ):
+            break
+        start = earlier
+    side.position = start
+    return clauses.tokens[token(clauses, clause, start, end)]
+
+
+cdef inline bint matches(const Clauses* clauses, Clause* clause, uint32_t pattern) noexcept nogil:
+    """Runs a pattern's position automaton away from the match. Bit 0 of a set of positions says that it has ended."""
+    cdef Side* side = &clause.sides[clauses.patterns[pattern] & 1]
+    cdef const Position* positions = clauses.positions + (clauses.patterns[pattern] >> 1)
+    cdef const Position* position
+    cdef const uint8_t* passed
+    cdef uint64_t current = <uint64_t>positions.follow_high << 32 | positions.follow_low, following
+    cdef size_t index = 0
+    while current and not current & 1:
+        if index == side.count:
+            if side.ended:
+                return False
+            if index == MAX_WORDS:
+                side.rows[index] = clauses.tokens[EDGE_TOKEN]
+            elif side == &clause.sides[LEFT]:
+                side.rows[index] = next_on_left(clauses, clause, side)
+            else:
+                side.rows[index] = next_on_right(clauses, clause, side)
+            side.ended = side.rows[index] == clauses.tokens[EDGE_TOKEN]
+            side.count += 1
+        passed = clauses.passed + side.rows[index] * clauses.row_size
+        following, position = 0, positions
+        while current:
+            if current & 1 and passed[position.test >> 3] >> (position.test & 7) & 1:
+                following |= <uint64_t>position.follow_high << 32 | position.follow_low
+            current >>= 1
+            position += 1
+        current = following
+        index += 1
+    return current & 1
+
+
+cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_t choice) noexcept nogil:
+    """The cost of the first row whose patterns all match, or fail where they must."""
+    cdef uint8_t* results = clause.known.data + 2 * clauses.choice_count
+    cdef uint32_t row, index, pattern
+    for row in range(clauses.row_starts[choice], clauses.row_starts[choice + 1]):
+        for index in range(clauses.condition_starts[row], clauses.condition_starts[row + 1]):
+            pattern = clauses.conditions[index] >> 1
+            if not results[pattern]:
+                results[pattern] = 2 | matches(clauses, clause, pattern)
+            if results[pattern] & 1 == clauses.conditions[index] & 1:
+                break
+        else:
+            return clauses.costs[row]
+    return NO_COST
+
+
+cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule) except -1 nogil:
+    """What a rule's choices cost together, or NO_COST if the rule does not apply."""
+    cdef uint32_t index, choice, total = 0
+    cdef size_t size = 2 * clauses.choice_count + clauses.pattern_count
+    if clauses.choice_starts == NULL or clauses.choice_starts[rule] == clauses.choice_starts[rule + 1]:
+        return 0
+    if not clause.is_open:
+        reserve(&clause.known, size)
+        memset(clause.known.data, 0, size)
+        for index in range(2):
+            clause.sides[index].count, clause.sides[index].ended = 0, False
+        clause.sides[LEFT].position, clause.sides[LEFT].edit = clause.start, clause.edit_count
+        clause.sides[LEFT].limit = clause.start - min(clause.start, <size_t>MAX_CLAUSE)
+        clause.sides[RIGHT].position, clause.sides[RIGHT].limit = clause.end, min(clause.size, clause.end + MAX_CLAUSE)
+        clause.is_open = True
+    # A cost is kept plus one, which leaves zero for one that is not known yet.
+    cdef uint16_t* costs = <uint16_t*>clause.known.data
+    for index in range(clauses.choice_starts[rule], clauses.choice_starts[rule + 1]):
+        choice = clauses.choices[index]
+        if not costs[choice]:
+            costs[choice] = min(choice_cost(clauses, clause, choice), NO_COST - 1) + 1
+        if costs[choice] == NO_COST:
+            return NO_COST
+        total += costs[choice] - 1
+    return min(total, <uint32_t>NO_COST - 1)
