@@ -85,13 +85,13 @@ def _cardinal_rules(language: Language) -> Iterator[Rule]:
         case = form["case"]
         last_words = list(language.numerals(form).values())
         last_words += [[scale_word(language, zeros, case, count)] for zeros in (2, 3) for count in ("one", "few")]
-        # 6-i is šešti or šeši. Only 6-eri is the plural-only numeral.
+        # 6-i is šešti or šeši. Only 6-eri and 2-ejų are the plural-only numerals.
         readings = {
             (variants[0], ending): spoken
             for variants in last_words
             for spoken in variants
             for ending in _endings(spoken)
-            if form["plurality"] == "regular" or "er" in ending or "ej" in ending
+            if (not ending.startswith("ej") if form["plurality"] == "regular" else "er" in ending or "ej" in ending)
         }
         body = _reinflected(language, cardinal(language, between(0, 1000), form), readings)
         cost = SPECIFIC + 10 + language.system.values["case"].index(case)

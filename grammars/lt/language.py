@@ -29,7 +29,7 @@ def _verbs(form: Features, *roles: str) -> Iterator[str]:
     for infinitive, present, past in (entry.split("/") for entry in TABLES.listed("verbs", *roles or [form["case"]])):
         root, stem = infinitive.removesuffix("s").removesuffix("ti"), past[:-1]
         if "passive" in roles:
-            yield from (root + ending for ending in ("tas", "ta", "ti", "tos"))
+            yield from (start + ending for start in (root + "t", present + "m") for ending in ("as", "a", "i", "os"))
             continue
         future = root if root.endswith(("s", "š")) else root + "s"
         yield from (infinitive, future, root + "tų", root + "davo", root + "kite")

@@ -17,8 +17,8 @@ from ..tagging.hunspell import Dictionary
 from ..tagging.readings import Analysis, Frequencies
 from .language import TABLES
 
-# NTREX and the Leipzig sample are test sets, so they are left out.
-_TEXTS = {"laws-*": 0.05, "novels*": 0.3, "tatoeba*": 1.0, "flores*": 1.0, "bigrams*": 1.0}
+# NTREX, FLORES and the Leipzig sample are test sets, so they are left out.
+_TEXTS = {"laws-*": 0.05, "novels*": 0.3, "tatoeba*": 1.0, "bigrams*": 1.0}
 _UNWANTED = "Voc|_Il|Dual|rare|deprecated|Dmn|Supine|Optative|Vadv|Nec|(Part|Gerund).*(Fut|Freq|Comp|Super)"
 _UNWANTED += "|Act.*Neut|(Pres|Past|Subj)_Sg_II|(Loc|Dat|Inst|Inf|_II?)_[sS]hort"
 _WANTED = re.compile(f"(?!.*({_UNWANTED}))")
@@ -35,7 +35,7 @@ _VERB_FORMS = {
 }
 _ACTIVE = ("finite", "personal", "infinitive", "gerund", "participle")
 _PREFIX = re.compile("^(api?|ati?|į|iš|nu|par?|per|pra|pri|su|už)(?=.{5})")
-_PENALTIES = {"words": 0.5, "government": 0.6, "persons": 1.0, NAMES: 3.0}
+_PENALTIES = {"words": 0.2, "government": 0.6, "persons": 1.0, NAMES: 3.0}
 _CASES = {"nom", "gen", "dat", "acc", "ins", "loc"}
 
 
