@@ -1,7 +1,7 @@
 """What a clause means, worked out with regular expressions and sets, and none of the compiler."""
 
 import unicodedata
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import regex
@@ -59,9 +59,17 @@ class Clause:
     """The tokens around line[start:end]. `earlier` holds the start, end and rule of each match before it."""
 
     def __init__(self, grammar, line, start, end, earlier):
-        self._tagger = grammar.tagger
-        equivalents = grammar.equivalents.items()
-        self._line = line.translate({ord(o): plain for plain, others in equivalents for o in others if len(o + plain) == 2})
+        self._tagger, self._place = grammar.tagger, (start, end, earlier)
+        self._equivalents, self._source = grammar.equivalents, line
+
+    @cached_property
+    def _line(self):
+        pairs = ((other, plain) for plain, others in self._equivalents.items() for other in others)
+        return self._source.translate({ord(other): plain for other, plain in pairs if len(other + plain) == 2})
+
+    @cached_property
+    def sides(self):
+        line, (start, end, earlier) = self._source, self._place
         first = start - len(line[:start].encode()[-CLAUSE_LIMIT:].decode(errors="ignore"))
         left = []
         for begin, stop, rule in earlier:
@@ -71,7 +79,7 @@ class Clause:
         left += self._tokens(first, start)
         right = self._tokens(end, end + len(line[end:].encode()[:CLAUSE_LIMIT].decode(errors="ignore")))
         sides = [*right[:WORD_LIMIT], _EDGE], [*left[::-1][:WORD_LIMIT], _EDGE]
-        self.sides = [side[: side.index(_EDGE) + 1] for side in sides]
+        return [side[: side.index(_EDGE) + 1] for side in sides]
 
     def _tokens(self, position, end):
         found = []

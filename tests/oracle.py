@@ -6,6 +6,7 @@ from functools import cache
 import pynini
 import regex
 
+from tests.clause_oracle import Clause
 from textnorm.core.words import LETTER, WORD_CHARACTER
 from textnorm.fst._machines import CONTEXT_LIMIT, MATCH_LIMIT
 from textnorm.fst.build import byte_in, insert, mapping, one_of, repeat, seq, text, unpacked
@@ -55,14 +56,15 @@ class Oracle:
         self.any_group = pynini.union(*(pynini.cross("", f"[{1000 + n}]") for n in range(len(shapes)))).optimize()
 
     def __call__(self, line):
-        out, position = "", 0
+        out, position, earlier = "", 0, []
         while position < len(line):
-            match = self._match(out, line[position:])
+            match = self._match(out, line, position, earlier)
             if match is None:
                 out, position = out + line[position], position + 1
                 continue
             rule, span, opens, closes = match
             if rule.keep:
+                earlier.append((position, position + len(span), rule))
                 out, position = out + span, position + len(span)
                 continue
             reading = self._reading(rule, span)
@@ -70,6 +72,7 @@ class Oracle:
                 span, reading = span[:-1], reading.removesuffix(".")
             if opens and span != line and span[0].title() == span[0]:
                 reading = reading[:1].title() + reading[1:]
+            earlier.append((position, position + len(span), rule))
             position += len(span)
             if self.grammar.spaced and _in_word(out[-1:]) and _in_word(reading[:1]):
                 out += " "
@@ -90,25 +93,28 @@ class Oracle:
             paths.next()
         return sorted(found.items(), reverse=True)
 
-    def _match(self, out, rest):
-        encoded = rest.encode("utf-8", "surrogatepass")
+    def _match(self, out, line, start, earlier):
+        encoded = line[start:].encode("utf-8", "surrogatepass")
         before = None
         for length, rules in self._candidates(encoded):
             left = ("\n" + out).encode("utf-8", "surrogatepass")[-CONTEXT_LIMIT:]
             before = before or self._costs(left, leftwards=True)
             after = self._costs((encoded[length:] + b"\n")[:CONTEXT_LIMIT], leftwards=False)
             span = encoded[:length].decode()
-            lattice = [
-                pynini.accep(f"[{self.numbers[rule] + 1}]", weight=rule.cost + before(rule.before) + after(rule.after))
+            clause = Clause(self.grammar, line, start, start + len(span), earlier)
+            costs = {
+                rule: rule.cost + before(rule.before) + after(rule.after) + more
                 for rule in rules
                 if (rule.only is None or (self._plain(span) @ rule.only).num_states())
                 and after(rule.after) is not None
                 and before(rule.before) is not None
-            ]
-            if lattice:
+                and (more := clause.cost(rule.before.clause + rule.after.clause)) is not None
+            }
+            if costs:
+                lattice = [pynini.accep(f"[{self.numbers[rule] + 1}]", weight=cost) for rule, cost in costs.items()]
                 rule = self._cheapest(pynini.union(*lattice), span)
-                edges = before(self.grammar.sentence_start), after(self.grammar.sentence_end)
-                return rule, span, *(cost is not None for cost in edges)
+                ending = after(self.grammar.sentence_end), clause.cost(self.grammar.sentence_end.clause)
+                return rule, span, before(self.grammar.sentence_start) is not None, None not in ending
         return None
 
     def _cheapest(self, lattice, span):

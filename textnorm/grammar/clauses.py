@@ -108,9 +108,10 @@ class ClausePatterns:
         for side in "after", "before":
             node = parse(cells[side] or '""')
             wanted, *refused = node.children if node.kind == "unless" else [node]
-            parts = [(each, True) for each in (wanted.children if wanted.kind == "@" else [wanted])]
-            for part, must_match in parts + [(each, False) for each in refused]:
-                pattern = self._words(part, form.only(self.features_read(part)))
+            parts = [(self._in_form(each, form), True) for each in (wanted.children if wanted.kind == "@" else [wanted])]
+            # Each option of a refusal is a condition of its own, so that rows share them and they stay short.
+            parts += [(option, False) for each in refused for option in words.options(self._in_form(each, form))]
+            for pattern, must_match in parts:
                 if pattern is (NOTHING if must_match else EMPTY):
                     return None
                 if pattern not in (NOTHING, EMPTY):
@@ -121,10 +122,13 @@ class ClausePatterns:
     def _forms(self, node: Node, form: Features) -> list[Features]:
         return self._language.morphology.forms(node.value, form)
 
+    def _in_form(self, node: Node, form: Features) -> Words:
+        return self._words(node, form.only(self.features_read(node)))
+
     @cache  # noqa: B019
     def _words(self, node: Node, form: Features) -> Words:
         def inner(child: Node, each: Features = form) -> Words:
-            return self._words(child, each.only(self.features_read(child)))
+            return self._in_form(child, each)
 
         if node.kind == "name" and not node.children and node.value in self._names:
             found = []

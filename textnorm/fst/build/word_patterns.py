@@ -84,6 +84,10 @@ def either(options: Iterable[Words]) -> Words:
     return distinct[0] if len(distinct) == 1 else _made("either", *distinct) if distinct else NOTHING
 
 
+def options(pattern: Words) -> list[Words]:
+    return [each for part in pattern.parts for each in options(part)] if pattern.kind == "either" else [pattern]
+
+
 def sequence(items: Iterable[Words]) -> Words:
     parts = [each for each in items if each is not EMPTY]
     return NOTHING if NOTHING in parts else parts[0] if len(parts) == 1 else _made("sequence", *parts)
