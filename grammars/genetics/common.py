@@ -4,6 +4,8 @@ from textnorm.fst.build import DIGIT, Context, Fst, byte_in, cross, delete, mayb
 from textnorm.grammar.alphabet import BASIC_LATIN
 from textnorm.grammar.edges import NUMBER_END, WORD_START
 
+from .accessions import ANY_ACCESSION
+
 NUMBER = seq(without(DIGIT, "0"), repeat(DIGIT, 0)).optimize()
 GAP = maybe(delete(" ")).optimize()
 ARROW = one_of(">", "->", "-->", "-- >", "--->", "=>", "→", "⟶", "&gt;")
@@ -23,14 +25,17 @@ _INSIDE = one_of(
 _ADDRESS = seq(one_of("://", "www."), repeat(one_of(_LETTER, DIGIT, list("./-_?=&%")), 0))
 # Alleles and uncertain positions, whose parts have no prefixes of their own
 _BRACKETS = seq(WORD_START, one_of(list("cgmnrp")), ".", one_of("(", "["), repeat(byte_in(range(0x21, 0x7F)), 0))
-START = Context(WORD_START, unless=one_of(_INSIDE, _ADDRESS, _BRACKETS))
+# Neither a letter nor a digit. As a cue, unlike a veto, this spares the scanner a start at each digit.
+EDGE = NUMBER_END
+START = Context(EDGE, unless=one_of(_INSIDE, _ADDRESS, _BRACKETS))
 # Without a prefix, a number after a hyphen may be negative, or the end of a range.
 BARE_START = Context(
-    WORD_START,
+    EDGE,
     unless=one_of(
         _INSIDE,
         _ADDRESS,
         _BRACKETS,
+        ANY_ACCESSION,
         list("-+*−–"),
         one_of("codon ", "Codon ", "CD ", "CD)"),
         seq(DIGIT, one_of("/", " + ", " - ")),
@@ -43,6 +48,7 @@ END = Context(
         "_",
         "@",
         ">",
+        "^",
         seq(one_of(" of ", " of the "), one_of("intron", "exon")),
         seq(".", one_of(DIGIT, "com", "html")),
         seq("/", BASIC_LATIN.upper, NUMBER_END),

@@ -1,7 +1,9 @@
 """Changes of bases."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
+from typing import NamedTuple
 
 from textnorm.fst.build import (
     DIGIT,
@@ -20,9 +22,10 @@ from textnorm.fst.build import (
     without,
 )
 from textnorm.fst.build.builders import ANY_BYTE
-from textnorm.grammar.edges import WORD_START
 
+from .accessions import ACCESSIONS
 from .common import AMBIGUOUS, ARROW, BARE_START, END, GAP, NUMBER, START, SURELY_BASES, at, spaced, stated
+from .hyphens import DASH, IN_DOUBT, MAY_BE_RANGE, NEEDS_RANGE
 
 PREFIXES = ("c", "g", "m", "n", "none")
 _NAMES = {"adenine": "A", "cytosine": "C", "guanine": "G", "thymine": "T", "thymidine": "T", "adenosine": "A"}
@@ -55,19 +58,21 @@ _TELLING = without(
     seq(NUMBER, ",", _ANY),
     [seq(_ANY, DIGIT, maybe(" "), base, one_of("/", "-", " to "), base) for base in "ACGT"],
 )
-_CHROMOSOME = Context(seq(WORD_START, one_of("chr", "Chr"), one_of(NUMBER, list("XYM")), ":"))
+
+
+class _Reading(NamedTuple):
+    name: str
+    change: Fst
+    only: Fst | None
+    cost: int
 
 
 def _substitution(link: Fst, bases: Fst = _BASE) -> Fst:
     return seq(bases, spaced(cross(link, ">")), bases).optimize()
 
 
-def _changes() -> dict[str, Fst]:
+def _changes(span: Fst, place: Fst) -> dict[str, Fst]:
     """Each from its position on."""
-    # 370-371 is a range, and 357-3 an intron's offset.
-    digits = [seq(without(DIGIT, "0"), repeat(DIGIT, count - 1, count - 1)) for count in range(2, 10)]
-    hyphened = one_of(seq(each, cross(one_of("-", "–"), "_"), one_of(each, seq(each, DIGIT))) for each in digits)
-    span = one_of(seq(_PLACE, "_", _PLACE), hyphened, without(inputs(_PLACE), inputs(hyphened)) @ _PLACE).optimize()
     count = seq(NUMBER, maybe(delete(seq(maybe(one_of(" ", "-")), one_of("bp", "nt")))))
     what = one_of(seq(GAP, one_of(_BASES, count)), seq(GAP, delete("("), _BASES, delete(")"))).optimize()
     gone, added, doubled = (seq(GAP, cross(one_of(word, word.capitalize()), word)) for word in ("del", "ins", "dup"))
@@ -78,7 +83,7 @@ def _changes() -> dict[str, Fst]:
     several = seq(insert("del"), _BASE, _BASES, spaced(cross(ARROW, "ins")), _BASES)
     return {
         "substitution": seq(
-            _PLACE, one_of(seq(maybe(delete(",")), GAP, single), seq(GAP, delete("("), single, delete(")")))
+            place, one_of(seq(maybe(delete(",")), GAP, single), seq(GAP, delete("("), single, delete(")")))
         ),
         "deletion": seq(span, gone, maybe(what)),
         "insertion": seq(span, added, what),
@@ -87,17 +92,42 @@ def _changes() -> dict[str, Fst]:
     }
 
 
+def _readings() -> tuple[list[_Reading], list[_Reading]]:
+    """The changes in a transcript, and in a sequence with no introns. Where both match, a range beats an offset."""
+    ranges, places, plain = (
+        {name: change.optimize() for name, change in _changes(span, place).items()}
+        for span, place in (
+            (seq(NUMBER, cross(DASH, "_"), NUMBER), NUMBER),
+            (seq(_PLACE, maybe("_", _PLACE)), _PLACE),
+            (seq(NUMBER, maybe("_", NUMBER)), NUMBER),
+        )
+    )
+    del ranges["substitution"]
+
+    def readings(changes: dict[str, Fst], as_range: Fst) -> list[_Reading]:
+        narrowed = [_Reading(name, change, as_range, 0) for name, change in ranges.items()]
+        return narrowed + [_Reading(name, change, None, 2) for name, change in changes.items()]
+
+    return readings(places, NEEDS_RANGE), readings(plain, MAY_BE_RANGE)
+
+
 def rules() -> Iterator[Rule]:
-    changes = {name: change.optimize() for name, change in _changes().items()}
+    in_transcript, in_genome = _readings()
     given = one_of(map(stated, "cgmn")).optimize()
-    for name, change in changes.items():
-        yield Rule("dna", name, [given, change], before=START, after=END)
-        yield Rule("dna", name, [insert("g."), change], before=_CHROMOSOME, after=END)
+    for letters, readings in ("cn", in_transcript), ("gm", in_genome):
+        opening = one_of(map(stated, letters))
+        for name, change, only, cost in readings:
+            narrowed = None if only is None else seq(inputs(opening), only)
+            yield Rule("dna", name, [opening, change], only=narrowed, before=START, after=END, cost=cost)
+        for letter in letters:
+            yield from _after_accession(letter, readings)
+    for before in BARE_START, Context(ACCESSIONS["c"], ACCESSIONS["n"]):
+        yield Rule("dna", "range or offset", IN_DOUBT, before=before, after=END, keep=True)
     yield Rule(
         "dna", "letters", [given, _BASE, _PLACE, seq(insert(">"), _BASE)], order=(0, 2, 1, 3), before=START, after=END
     )
     for prefix in PREFIXES:
-        yield from _unprefixed(changes, insert("" if prefix == "none" else f"{prefix}."), {"prefix": prefix})
+        yield from _unprefixed(in_transcript, insert("" if prefix == "none" else f"{prefix}."), {"prefix": prefix})
     pairs = one_of(_substitution(without(ARROW, ">"), _BASES), seq(_BASE, cross(" > ", ">"), _BASE))
     size = seq(NUMBER, delete(seq(maybe(" "), "bp")))
     lengths = one_of(
@@ -111,14 +141,26 @@ def rules() -> Iterator[Rule]:
     yield Rule("dna", "rs", seq(cross(named, "rs"), repeat(DIGIT, 5)), before=START, after=END)
 
 
-def _unprefixed(changes: dict[str, Fst], prefix: Fst, when: dict[str, str]) -> Iterator[Rule]:
+def _after_accession(letter: str, readings: list[_Reading]) -> Iterator[Rule]:
+    prefix, before = insert(f"{letter}."), Context(ACCESSIONS[letter])
+    for name, change, only, cost in readings:
+        yield Rule("dna", name, [prefix, change], only=only, before=before, after=END, cost=cost)
+    # A coding transcript is often cited with a change of its protein, so A118G stays in doubt there.
+    letters = [prefix, _BASE, NUMBER, seq(insert(">"), _BASE)]
+    unlike = one_of(seq(old, NUMBER, new) for old, new in permutations("ACGT", 2))
+    sure = [(SURELY_BASES, {}), (AMBIGUOUS, {"ambiguous": "dna"})] if letter == "c" else [(unlike, {})]
+    for only, when in sure:
+        yield Rule("dna", "letters", letters, order=(0, 2, 1, 3), only=only, before=before, after=END, when=when)
+
+
+def _unprefixed(readings: list[_Reading], prefix: Fst, when: dict[str, str]) -> Iterator[Rule]:
     def rule(name: str, *body: Fst, order: tuple[int, ...] = (), only: Fst | None = None, **more: str) -> Rule:
         return Rule(
             "dna", name, [prefix, *body], order=order, only=only, before=BARE_START, after=END, cost=1, when=when | more
         )
 
-    for name, change in changes.items():
-        yield rule(name, change, only=_TELLING)
+    for name, change, only, cost in readings:
+        yield replace(rule(name, change, only=_TELLING if only is None else only), cost=1 + cost)
     unlike = one_of(
         seq(old, one_of(_PLACE_AS_WRITTEN, seq("(", _PLACE_AS_WRITTEN, ")")), new)
         for old, new in permutations("ACGT", 2)

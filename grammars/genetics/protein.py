@@ -5,6 +5,7 @@ from pathlib import Path
 
 from textnorm.fst.build import (
     DIGIT,
+    Context,
     Fst,
     Rule,
     cross,
@@ -21,6 +22,7 @@ from textnorm.fst.build import (
 )
 from textnorm.fst.build.builders import ANY_BYTE
 
+from .accessions import ACCESSIONS
 from .common import AMBIGUOUS, ARROW, END, GAP, NUMBER, START, at, spaced, stated
 
 _ROWS = read_table(Path(__file__).parent / "amino_acids.tsv")
@@ -79,11 +81,11 @@ def rules() -> Iterator[Rule]:
     yield _rule("silent", [_ADDED, _silent(_LETTER)], only=seq(without(ANY_BYTE, _BASE), repeat(DIGIT, 3, 4), ANY_BYTE))
     yield _rule("silent", [_PREFIX, _silent(_CODE)])
     for name, change in _changes(_LETTER).items():
-        yield _rule(name, [_PREFIX, change.optimize()], cost=2)
+        yield _rule(name, [_PREFIX, change.optimize()], cost=3)
     for name, change in _changes(_CODE).items():
-        yield _rule(name, [_PREFIX, change.optimize()], cost=1)
+        yield _rule(name, [_PREFIX, change.optimize()], cost=2)
     gone = cross(seq(one_of("Δ", "∆", "Delta", "delta", "del"), maybe(one_of(" ", "-"))), "del")
-    yield _rule("deletion", [_PREFIX, gone, seq(one_of(_LETTER, _CODE), _LONG_NUMBER)], order=(0, 2, 1), cost=3)
+    yield _rule("deletion", [_PREFIX, gone, seq(one_of(_LETTER, _CODE), _LONG_NUMBER)], order=(0, 2, 1), cost=4)
     predicted = one_of(seq(_LETTER, NUMBER, new_letter), *_changes(_LETTER).values())
     yield _rule("predicted", seq("p.(", predicted, ")").optimize())
 
@@ -120,3 +122,6 @@ def _bare_letters() -> Iterator[Rule]:
     too_long = seq(ANY_BYTE, repeat(DIGIT, 6), anything)
     yield _rule("letters", body, only=without(anything, names, alike, bases, too_long), cost=3)
     yield _rule("letters", body, only=AMBIGUOUS, when={"ambiguous": "protein"}, cost=3)
+    unlike = without(seq(ANY_BYTE, NUMBER, anything), alike)
+    cited = [*body[:2], NUMBER, body[3]]
+    yield Rule("protein", "letters", cited, only=unlike, before=Context(ACCESSIONS["p"]), after=END, cost=4)

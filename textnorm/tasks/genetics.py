@@ -7,15 +7,15 @@ from typing import NamedTuple
 from textnorm.core.stage import TextStage
 from textnorm.tasks.loading import load_grammar
 
-_ACID = "(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val|Ter)"
+_ACID = r"(?:Ala|Arg|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Met|Phe|Pro|Ser|Thr|Trp|Tyr|Val|Ter|\*)"
 _PLACE = r"(?:IVS|[-*])?\d{1,10}(?:[-+]\d{1,10})?"
 _FORMS = [
     rf"(?:(?P<prefix>[cgmn])\.)?(?P<position>{_PLACE}(?:_{_PLACE})?)(?:(?P<reference>[ACGT])>(?P<alternate>[ACGT])|"
     r"(?=del|ins|dup)(?P<lost>del|dup)?(?P<old>[ACGT]+|\d+)?(?:ins(?P<new>[ACGT]+|\d+))?(?<![0-9]ins))",
     rf"(?P<prefix>p)\.(?P<open>\()?(?P<reference>{_ACID})(?P<position>\d+)(?:_(?P<last>{_ACID})(?P<end>\d+))?"
-    rf"(?=[A-Zfdi=])(?P<alternate>{_ACID}|=)?(?P<shift>fs(?:Ter(?P<stop>\d+|\?)?)?)?(?P<lost>del|dup)?"
+    rf"(?=[A-Zfdi=*])(?P<alternate>{_ACID}|=)?(?P<shift>fs(?:(?:Ter|\*)(?P<stop>\d+|\?)?)?)?(?P<lost>del|dup)?"
     rf"(?P<ins>ins(?P<new>{_ACID}+|\d+)?)?(?(open)\))",
-    rf"(?P<reference>[ACGT]+|{_ACID})>(?P<alternate>[ACGT]+|{_ACID})",
+    rf"(?!\*)(?P<reference>[ACGT]+|{_ACID})>(?!\*)(?P<alternate>[ACGT]+|{_ACID})",
     r"(?P<lost>del|dup)(?P<old>[ACGT]{2,}|\d+)|ins(?P<new>[ACGT]{2,}|\d+)",
     r"rs(?P<position>\d+)",
 ]
@@ -54,12 +54,17 @@ def variants(text: str, *, prefix: str = "c", ambiguous: str = "keep") -> list[V
     for match in sorted(matches, key=lambda each: (each.start(), -each.end())):
         if match.start() >= covered:
             covered, (start, end) = match.end(), analysis.to_source(*match.span())
-            found.append(Variant(start, end, text[start:end], match[0], *_parts(match)))
+            found.append(Variant(start, end, text[start:end], _with_ter(match, match[0]), *_parts(match)))
     return found
 
 
+def _with_ter(match: re.Match[str], text: str) -> str:
+    """HGVS has two signs for a stop codon, and the parts use one."""
+    return text.replace("*", "Ter") if match[0].startswith("p.") else text
+
+
 def _parts(match: re.Match[str]) -> tuple[str, str, str, str, str, str]:
-    parts = {name: value for name, value in match.groupdict().items() if value}
+    parts = {name: _with_ter(match, value) for name, value in match.groupdict().items() if value}
     lost, new = parts.get("lost"), parts.get("new") or parts.get("ins")
     if match[0].startswith("rs"):
         change = "rs"

@@ -1,0 +1,29 @@
+"""Reference sequences, as cues on the left of a change that states no prefix."""
+
+from pathlib import Path
+
+from textnorm.fst.build import DIGIT, Fst, maybe, one_of, read_table, repeat, seq, without
+from textnorm.grammar.alphabet import BASIC_LATIN
+from textnorm.grammar.edges import WORD_START
+
+_DIGITS = repeat(DIGIT)
+
+
+def _name(written: str) -> Fst:
+    first, *others = written.split("#")
+    return seq(first, *(seq(_DIGITS, piece) for piece in others))
+
+
+def _cues() -> dict[str, Fst]:
+    rows = read_table(Path(__file__).parent / "accessions.tsv")
+    names = {row["prefix"]: one_of(map(_name, row["names"].split())) for row in rows}
+    names["g"] = without(names["g"], names["m"])
+    gene = seq(BASIC_LATIN.upper, repeat(one_of(BASIC_LATIN.letter, DIGIT, "-"), 0), maybe("_v", _DIGITS))
+    # In NG_012232.1(NM_004006.2):93G>T, the positions are those of the inner sequence.
+    inner = one_of(")", seq(maybe(" "), "(", without(gene, *names.values()), ")"))
+    link = seq(maybe(".", _DIGITS), maybe(inner), one_of(":", ": ", " "))
+    return {prefix: seq(WORD_START, name, link).optimize() for prefix, name in names.items()}
+
+
+ACCESSIONS = _cues()
+ANY_ACCESSION = one_of(ACCESSIONS.values())
