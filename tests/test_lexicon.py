@@ -30,6 +30,8 @@ def test_files_as_people_save_them(tmp_path, content):
     ("content", "message"),
     [
         (b"a\tb\nc\td\te\n", "line 2: more than two columns"),
+        (b'a\tb\nEU\t"European\nUnion"\n', "line 2: a quoted cell holds a line break"),
+        (b'written\tspoken\tnote\na\tb\t"x\ny"\na\tc\n', "line 4: 'a' has another reading on line 2"),
         (b"\tb\n", "line 1: no written form"),
         (b"a\tb\n\na\tc\n", "line 3: 'a' has another reading on line 1"),
         (b"ES;Europos\n", "line 1: found semicolon in place of a tab"),
@@ -41,6 +43,20 @@ def test_wrong_files_name_the_line(tmp_path, content, message):
     (tmp_path / "my.tsv").write_bytes(content)
     with pytest.raises(TextnormError, match=f"my.tsv, {message}"):
         textnorm.load("lt", lexicon=tmp_path / "my.tsv")
+
+
+@pytest.mark.parametrize(
+    ("content", "entries"),
+    [
+        ('"a\tb"\tc\nd\t"e\t""f"""\n', {"a\tb": "c", "d": 'e\t"f"'}),
+        ('note\twritten\tspoken\n"x\ty\r\n# z"\ta\tb\n', {"a": "b"}),
+        ('"\tquote\n5"\tfive inches\n“\t"\n”\t"\n', {'"': "quote", '5"': "five inches", "“": '"', "”": '"'}),
+        ('"a" b\t"c\n# "d\n', {'"a" b': '"c'}),
+    ],
+)
+def test_quoted_cells(tmp_path, content, entries):
+    (tmp_path / "my.tsv").write_bytes(content.encode())
+    assert textnorm.load(task="clean", lexicon=tmp_path / "my.tsv").settings["lexicon"] == entries
 
 
 def test_the_longest_whole_entry_wins():

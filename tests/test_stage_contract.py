@@ -22,10 +22,15 @@ from textnorm.tasks.text.step import StepOptions
 from textnorm.terms import Link
 
 VOCABULARY = SAMPLES / "vocabulary.tsv"
+PATTERNS = [["ES", "Sąjunga"], [r"(\d+) aukšte", r"aukšte \1", "pattern"], [r"\d{4}|W\w", "", "pattern"]]
 STAGES = [
     {"lang": "lt"},
     {"lang": "lt", "skip": "date", "lexicon": {"ES": "Europos Sąjunga"}, "options": {"ordinals": "pronominal"}},
     {"lang": "lt", "classes": []},
+    {"lang": "lt", "lexicon": PATTERNS},
+    {"lang": "en", "task": "scoring", "lexicon": PATTERNS},
+    {"model": SAMPLES / "model.v1", "lexicon": PATTERNS},
+    {"task": "terms", "vocabulary": VOCABULARY, "lexicon": PATTERNS[1:2]},
     {"grammar": SAMPLES / "counting.v1.tnfst"},
     {"lang": "th"},
     {"lang": "en", "task": "written", "options": {"smallest": "0"}},

@@ -1,7 +1,7 @@
 """The two functions that most users need."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from textnorm import catalog
 from textnorm.core.chain import Chain
 from textnorm.core.errors import SettingError
 from textnorm.core.stage import TextStage
-from textnorm.io.lexicon import read_lexicon
+from textnorm.io.lexicon import PATTERN, PatternEntry, read_lexicon
 from textnorm.tasks.loading import load_grammar
 
 _PathLike = str | os.PathLike[str]
@@ -22,7 +22,7 @@ def load(
     *,
     classes: str | Iterable[str] | None = None,
     skip: str | Iterable[str] | None = None,
-    lexicon: str | os.PathLike[str] | Mapping[str, str] | None = None,
+    lexicon: str | os.PathLike[str] | Mapping[Any, str] | Iterable[Sequence[str]] | None = None,
     options: Mapping[str, str | float] | None = None,
     grammar: str | os.PathLike[str] | None = None,
     model: str | os.PathLike[str] | None = None,
@@ -35,14 +35,14 @@ def load(
         task: The form to put the text into.
         classes: Apply only these classes of edit.
         skip: Leave these classes as they are written.
-        lexicon: Your own entries, which go before the grammar: a TSV file or a mapping.
-            An entry with an empty replacement is left untouched.
+        lexicon: Your own entries, which go before the grammar: a TSV file, its rows, or a mapping.
+            An entry with an empty replacement is left untouched. A mapping's key may be a compiled pattern.
         options: Choices that the grammar offers, such as {"ordinals": "pronominal"}.
         grammar: A table from `textnorm compile`, in place of `lang` and `task`.
         model: A trained model, in place of `lang` and `task`: a folder, a bundled model's name or a hub id.
         vocabulary: For the task "terms": a table of ids and names, or an OBO file.
     """
-    entries = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else dict(lexicon or {})
+    entries, patterns = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else _entries(lexicon)
     choices = {name: str(value) for name, value in (options or {}).items()}
     if (vocabulary is not None) != (task == "terms" and model is None):
         raise SettingError("--task terms and --vocabulary go together, unless a --model holds the vocabulary.")
@@ -53,18 +53,49 @@ def load(
             raise SettingError(
                 "a model or a vocabulary has one class of edit. Leave out --grammar, --classes and --skip."
             )
-        return _learned_stage(model, vocabulary, entries, choices)
+        return _with_lexicon(partial(_learned_stage, model, vocabulary, choices), entries, patterns)
     if grammar is not None and lang is not None:
         raise SettingError("give a language or a compiled grammar, not both")
     origin = (
         {"lang": lang and str(lang), "task": task} if grammar is None else {"grammar": str(Path(grammar).absolute())}
     )
     chosen = {"classes": _names(classes), "skip": _names(skip), "lexicon": entries, "options": choices}
-    return load_grammar(origin | chosen)
+    return _with_lexicon(lambda plain: load_grammar(origin | chosen | {"lexicon": plain}), entries, patterns)
+
+
+def _entries(lexicon: Any) -> tuple[dict[str, str], list[PatternEntry]]:
+    """Parts the plain entries of a mapping, or of a list of rows, from the patterns."""
+    entries, patterns = {}, []
+    for row in lexicon.items() if hasattr(lexicon, "items") else lexicon or ():
+        match row:
+            case [str(pattern), str(replacement), mark] if mark == PATTERN:
+                patterns.append(PatternEntry(pattern, replacement))
+            case [compiled, str(replacement)] if hasattr(compiled, "pattern"):
+                from textnorm.tasks.pattern_entry import source_of
+
+                patterns.append(PatternEntry(source_of(compiled), replacement))
+            case _ if isinstance(row, Sized) and len(row) == 2 and not isinstance(row, Mapping):
+                entries.update([row])
+            case _:
+                raise SettingError(
+                    f"the lexicon entry {row!r} must be a form and its replacement, "
+                    f"or a regular expression, its replacement and the word {PATTERN!r}."
+                )
+    return entries, patterns
+
+
+def _with_lexicon(
+    build: Callable[[dict[str, str]], TextStage], entries: dict[str, str], patterns: list[PatternEntry]
+) -> TextStage:
+    if not patterns:
+        return build(entries)
+    from textnorm.tasks.pattern_stage import with_patterns  # importing regex would slow every start
+
+    return with_patterns(build, entries, patterns)
 
 
 def _learned_stage(
-    model: _PathLike | None, vocabulary: _PathLike | None, entries: dict[str, str], options: dict[str, str]
+    model: _PathLike | None, vocabulary: _PathLike | None, options: dict[str, str], entries: dict[str, str]
 ) -> TextStage:
     is_named = isinstance(model, str) and not Path(model).exists()
     name = str(model) if is_named else str(Path(model or vocabulary or "").absolute())

@@ -11,6 +11,7 @@ from textnorm.core.stage import Stage
 from textnorm.fst.stage import GrammarStage
 from textnorm.pipeline.function import Function
 from textnorm.tasks.learned.stage import LearnedStage
+from textnorm.tasks.pattern_stage import PatternStage
 from textnorm.terms import Link, Terms
 
 GROUP = "textnorm.stages"
@@ -30,7 +31,7 @@ _NUMERIC: dict[str, type[Stage]] = {
     "whiten": numeric.Whiten,
 }
 BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
-    "normalize": (load, (GrammarStage, Chain, LearnedStage, Terms)),
+    "normalize": (load, (GrammarStage, Chain, LearnedStage, PatternStage, Terms)),
     "link": (Link, (Link,)),
     "function": (Function, (Function,)),
     **{name: (kind, (kind,)) for name, kind in _NUMERIC.items()},
