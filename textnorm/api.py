@@ -64,7 +64,7 @@ def load(
 
 
 def _entries(lexicon: Any) -> tuple[dict[str, str], list[PatternEntry]]:
-    """Parts the plain entries of a mapping, or of a list of rows, from the patterns."""
+    """Separates the plain entries of a mapping, or of a list of rows, from the patterns."""
     entries, patterns = {}, []
     for row in lexicon.items() if hasattr(lexicon, "items") else lexicon or ():
         match row:

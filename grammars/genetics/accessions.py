@@ -22,8 +22,13 @@ def _cues() -> dict[str, Fst]:
     # In NG_012232.1(NM_004006.2):93G>T, the positions are those of the inner sequence.
     inner = one_of(")", seq(maybe(" "), "(", without(gene, *names.values()), ")"))
     link = seq(maybe(".", _DIGITS), maybe(inner), one_of(":", ": ", " "))
-    return {prefix: seq(WORD_START, name, link).optimize() for prefix, name in names.items()}
+    cues = {prefix: seq(WORD_START, name, link) for prefix, name in names.items()}
+    chromosome = one_of(map(str, range(1, 23)), "X", "Y")
+    cues["g"] = one_of(cues["g"], seq(one_of(list(" \t\n(:")), chromosome, ":"))
+    return {prefix: cue.optimize() for prefix, cue in cues.items()}
 
 
 ACCESSIONS = _cues()
-ANY_ACCESSION = one_of(ACCESSIONS.values())
+# A GenBank accession may name a genome or a transcript, and so settles no prefix.
+_GENBANK = seq(WORD_START, repeat(BASIC_LATIN.upper, 1, 2), repeat(DIGIT, 5, 8), maybe(".", _DIGITS), ":", maybe(" "))
+ANY_ACCESSION = one_of(ACCESSIONS.values(), _GENBANK)

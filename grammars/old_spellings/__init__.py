@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
-from textnorm.fst.build import Grammar, Rule, mapping, read_table
+from textnorm.fst.build import Context, Grammar, Rule, mapping, one_of, read_table
 from textnorm.grammar.characters import NFC_FIRST
+from textnorm.grammar.edges import END, START
 
+from ..non_words import IN_ADDRESS
+
+_OUTSIDE = Context(unless=IN_ADDRESS)
 _GLYPHS = {"ſ": "s", "ẜ": "s", "ẝ": "s", "ꝛ": "r", "ꞃ": "r", "ꝺ": "d", "ꝼ": "f", "ꞇ": "t", "ẛ": "s"}
 _GLYPHS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st", "⸗": "-"}
 
@@ -12,14 +16,20 @@ _GLYPHS |= {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "
 def grammar(name: str, code: str, legacy_encoding: str, *, gain: float, capital_nouns: bool = False) -> Grammar:
     """`gain` is how much commoner a respelled word must be, as a power of ten."""
     rows = read_table(Path(__file__).parent / f"{code}.tsv")
-    glyphs, sure, doubtful = (
+    glyphs, sure, doubtful, whole = (
         [pair.split("=") for row in rows if row["kind"] == kind for pair in row["changes"].split()]
-        for kind in ("glyph", "always", "if commoner")
+        for kind in ("glyph", "always", "if commoner", "word")
     )
-    rules = [Rule("glyph", "glyph", mapping(_GLYPHS | _with_capitals(glyphs)))]
+    old_words, listed = dict(whole), read_table(Path(__file__).parent / "good_words" / f"{code}.tsv")
+    good = [row["word"] for row in listed if row["word"] not in old_words]
+    rules = [Rule("glyph", "glyph", mapping(_GLYPHS | _with_capitals(glyphs)), before=_OUTSIDE)]
     if sure:
-        rules.append(Rule("letter", "letter", mapping(_with_capitals(sure)), when={"level": "spelling"}))
+        letters, when = _with_capitals(sure), {"level": "spelling"}
+        rules.append(Rule("letter", "letter", mapping(letters), before=_OUTSIDE, when=when))
+        if names := [word for word in good if any(letter in word for letter in letters)]:
+            rules.append(Rule("letter", "foreign name", one_of(names), before=START, after=END, keep=True, when=when))
     respelling = {"language": code, "gain": gain, "capital nouns": capital_nouns, "changes": doubtful}
+    respelling |= {"good words": " ".join(good), "old words": old_words}
     return Grammar(
         name,
         rules[::-1],

@@ -17,7 +17,8 @@ Classes = Annotated[
 ]
 Skip = Annotated[list[str] | None, typer.Option("--skip", metavar="A,B", help="Leave these classes as written.")]
 LexiconFile = Annotated[
-    Path | None, typer.Option("--lexicon", metavar="FILE", help="Your own expansions and do-not-touch entries, as TSV.")
+    Path | None,
+    typer.Option("--lexicon", metavar="FILE", help="Your own replacements, patterns and kept forms, as TSV."),
 ]
 Options = Annotated[
     list[str] | None,

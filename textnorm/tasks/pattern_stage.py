@@ -10,6 +10,7 @@ from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_
 from textnorm.io.lexicon import PATTERN, PatternEntry
 from textnorm.tasks.pattern_entry import JOINING
 from textnorm.tasks.pattern_matching import Found, Matcher
+from textnorm.tasks.text.step import cover
 
 _KIND = "lexicon"
 # A mask stands in for a kept match, as a plain entry. Each of its ends is a letter if the match's end is one.
@@ -113,21 +114,14 @@ def _mask(text: str) -> str:
     return "".join(_LETTER if JOINING.match(end) else _SIGN for end in (text[0], text[-1]))
 
 
-def _cover(size: int, spans: Iterable[_Span]) -> bytearray:
-    cover = bytearray(size)
-    for start, end in spans:
-        cover[start:end] = b"\1" * (end - start)
-    return cover
-
-
 def _touched(analysis: Analysis, spans: list[_Span]) -> list[_Span]:
-    edited = _cover(len(analysis.source), ((edit.start, edit.end) for edit in analysis.edits))
+    edited = cover(len(analysis.source), ((edit.start, edit.end) for edit in analysis.edits))
     return [(start, end) for start, end in spans if any(edited[start:end])]
 
 
 def _unmasked(masked: Analysis, result: Analysis) -> Analysis:
     """Moves the edits of a masked text to the text itself. One that took in a mask is dropped."""
-    hidden = _cover(len(masked.text), ((edit.output_start, edit.output_end) for edit in masked.edits))
+    hidden = cover(len(masked.text), ((edit.output_start, edit.output_end) for edit in masked.edits))
 
     def moved(edit: Edit) -> tuple[int, int, str, str, str]:
         return *masked.to_source(edit.start, edit.end), edit.replacement, edit.kind, edit.rule

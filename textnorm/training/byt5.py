@@ -17,13 +17,14 @@ from textnorm.tasks.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Subword
 from textnorm.tasks.learned.byt5.framings import Spans, Words, plain_reading, span_ids, word_ids
 from textnorm.tasks.learned.byt5.loading import LENGTHS, SUBFOLDER, SUBWORDS_FILE
 from textnorm.tasks.learned.byt5.network import Network
+from textnorm.tasks.learned.folder import GOOD_WORDS
 from textnorm.tasks.learned.memory import Sentence
 from textnorm.tasks.learned.noise import EstimatedNoise
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
-from textnorm.tasks.learned.stage import chunks
+from textnorm.tasks.learned.stage import SPELLING_TASKS, chunks
 from textnorm.tasks.learned.words import LONGEST_WORD, Word
 from textnorm.training import fitting, orthography
-from textnorm.training.examples import held_out, modern_words, sentences_of
+from textnorm.training.examples import good_words, held_out, modern_words, sentences_of
 from textnorm.training.fitting import Data, Example
 from textnorm.training.job import Job, Trained
 from textnorm.training.wfst import Learner
@@ -59,6 +60,8 @@ def train(job: Job) -> Trained:
     about: dict[str, Any] = {"framing": framing, "length": length, "learns_case": job.learns_case, "steps": steps}
     if framing == "span":
         about["doubt"] = _best_doubt(Network(model, coding), length, dev, job)
+    if job.method == "byt5" and job.task in SPELLING_TASKS and framing != "sentence":
+        files[GOOD_WORDS] = good_words([*sentences, *dev], modern_words(job), in_context=framing == "context")
     if job.method == "hybrid":
         ranked = learner.model(job.seed, job.progress)
         about |= _best_blend(ranked, Words(Network(model, coding), 0, learns_case=job.learns_case), dev)

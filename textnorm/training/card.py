@@ -7,6 +7,7 @@ from typing import Any
 
 from textnorm.core.stage import TextStage
 from textnorm.evaluation.evaluate import evaluate
+from textnorm.tasks.learned.folder import GOOD_WORDS
 from textnorm.training.job import Job
 
 _SHOWN = (
@@ -28,7 +29,7 @@ def card(job: Job, about: Mapping[str, Any], stage: TextStage) -> str:
     )
     facts = [f"- {name.replace('_', ' ')}: {_code(value)}" for name, value in about.items()]
     facts += [f"- base: {_code(job.base)}"] * bool(job.base)
-    if "in_context" in about and not job.wordlists:
+    if ("in_context" in about or (job.output / f"{GOOD_WORDS}.parquet").is_file()) and not job.wordlists:
         facts.append(
             "- modern words: wordfreq by Robyn Speer (CC BY-SA 4.0), if it has the language, or else the answers"
         )

@@ -4,7 +4,7 @@ import math
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +24,7 @@ from textnorm.training.job import Job
 _PASSAGE = 400  # words
 _MOST_WORDS = 400_000
 _UNCOUNTED = 3.0  # the Zipf score of a listed word whose frequency is not given
+_COMMON = 3.0
 _SHARED_MARKS = re.compile(r"""^([("„“«\[]*)(.*?)([.,;:!?…)"”“»\]]*)$""", re.DOTALL)
 
 
@@ -98,3 +99,15 @@ def held_out(sentences: Sequence[Sentence], part: int, parts: int) -> tuple[list
     size = max(min(_PASSAGE * len(sentences) // max(sum(map(len, sentences)), 1), len(sentences) // parts), 1)
     rest = [sentence for index, sentence in enumerate(sentences) if index // size % parts != part]
     return rest, [sentence for index, sentence in enumerate(sentences) if index // size % parts == part]
+
+
+def good_words(sentences: Sequence[Sentence], modern: Mapping[str, float], *, in_context: bool) -> pl.DataFrame:
+    """Returns the common modern words, less those that the corpus mostly changes.
+
+    A model that sees the context can learn a rare change too, so then one change takes a word off the list.
+    """
+    balance: Counter[str] = Counter()
+    words = {word for word, score in modern.items() if score >= _COMMON}
+    for source, target in ((old.lower(), new.lower()) for sentence in sentences for old, new in sentence):
+        balance[source] += int(not in_context) if source == target else -1
+    return pl.DataFrame({"word": sorted(word for word in words if word.isalpha() and balance[word] >= 0)})

@@ -20,6 +20,7 @@ from textnorm.tasks.learned._ngrams import NGrams
 FORMAT_VERSION = 1
 FILE_NAME = "model.toml"
 CARD_NAME = "README.md"
+GOOD_WORDS = "good-words"
 CHECKPOINT = "checkpoint.safetensors"
 
 

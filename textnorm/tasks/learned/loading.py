@@ -8,11 +8,13 @@ from pathlib import Path
 from textnorm import catalog
 from textnorm.core.errors import InputError, unknown
 from textnorm.core.stage import TextStage
+from textnorm.fst.table import load_table
 from textnorm.tasks.learned.channel import Channel
-from textnorm.tasks.learned.folder import FILE_NAME, Folder
+from textnorm.tasks.learned.folder import FILE_NAME, GOOD_WORDS, Folder
 from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
-from textnorm.tasks.learned.stage import Model
+from textnorm.tasks.learned.stage import SPELLING_TASKS, Model
+from textnorm.tasks.learned.words import WordModel
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 Load = Callable[[str, str], TextStage]  # a language's task
@@ -31,7 +33,10 @@ def _opened(name: str, path: Path, _: object, chosen: tuple[tuple[str, str], ...
     if (path / FILE_NAME).is_file():
         folder = Folder.open(path)
         with folder.reading():
-            return _from_folder(folder, options, load), str(folder.about["task"])
+            model, task = _from_folder(folder, options, load), str(folder.about["task"])
+            if isinstance(model, WordModel) and task in SPELLING_TASKS:
+                _keep_good_words(model, folder)
+            return model, task
     if not (path / "config.json").is_file() and (path.exists() or not _HUB_NAME.fullmatch(name)):
         raise InputError(
             f"{name} is no model. Name a folder that 'textnorm train' has finished, a checkpoint's folder or hub id, "
@@ -58,6 +63,17 @@ def _from_folder(folder: Folder, options: Mapping[str, str], load: Load) -> Mode
         return model
     assert isinstance(model, framings.Words)
     return Hybrid(Ranked.load(folder), model.opinion, about["weight"], about["threshold"], model.gpus)
+
+
+def _keep_good_words(model: WordModel, folder: Folder) -> None:
+    """What training showed of a word counts for more than any list."""
+    about = folder.about
+    model.keeps_names = about["method"] != "byt5" or not model.learns_case  # a network cannot tell what it has seen
+    good = set(folder.table(GOOD_WORDS)["word"]) if f"{GOOD_WORDS}.parquet" in about["files"] else set()
+    if about["task"] == "historical" and about["method"] != "byt5" and catalog.has(about["lang"], "historical"):
+        listed = load_table(catalog.find(about["lang"], "historical")).then.get("respelling", {}).get("good words", "")
+        good |= {word for word in listed.lower().split() if word not in model.known}
+    model.good = good
 
 
 def _check_options(options: Mapping[str, str], known: tuple[str, ...]) -> None:

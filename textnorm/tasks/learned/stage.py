@@ -13,8 +13,10 @@ from rapidfuzz.distance import Indel
 from textnorm.core.edits import Analysis
 from textnorm.core.stage import LINE, ConfiguredStage, checked_text
 from textnorm.core.summary import FALLBACK
+from textnorm.tasks.text.non_words import non_words
 from textnorm.tasks.text.step import Replacement, covered
 
+SPELLING_TASKS = ("historical", "lexical")
 _PIECES = re.compile(r"\s+|\S+")
 # Web and mail addresses, handles, tags and numbers
 PROTECTED = regex.compile(
@@ -58,6 +60,8 @@ class LearnedStage(ConfiguredStage):
     def _with_fallbacks(self, texts: Sequence[str]) -> tuple[list[Analysis], int]:
         lines = [list(LINE.finditer(checked_text(text))) for text in texts]
         found, fallbacks = self._model.replacements([line[0] for each in lines for line in each])
+        if self._kind in SPELLING_TASKS:
+            found = list(map(_of_words, (line[0] for each in lines for line in each), found))
         remaining = iter(found)
         analyses = []
         for text, own in zip(texts, lines, strict=True):
@@ -75,6 +79,17 @@ class LearnedStage(ConfiguredStage):
 
     def __reduce__(self) -> tuple[Callable[[], object], tuple[()]]:
         return self._rebuild, ()
+
+
+def _of_words(line: str, found: list[Replacement]) -> list[Replacement]:
+    """Drops the replacements that touch a non-word. Adjoining ones merge two words, and so go together."""
+    kept = non_words(line)
+    groups: list[list[Replacement]] = []
+    for each in found:
+        if not groups or groups[-1][-1][1] != each[0]:
+            groups.append([])
+        groups[-1].append(each)
+    return [each for group in groups if not any(kept[group[0][0] : group[-1][1]]) for each in group]
 
 
 def differences(old: str, new: str, rule: str, offset: int = 0) -> Iterator[Replacement]:

@@ -3,6 +3,7 @@
 import re
 from abc import abstractmethod
 from collections.abc import Container, Iterator, Sequence
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import regex
@@ -19,6 +20,9 @@ _PARTS = regex.compile(rf"{_NO_MARK}++(?:[.]{_NO_MARK}++){{0,8}}")
 _CORE = regex.compile(rf"(?:(?!\p{{M}})|(?<!\S)){WORD_CHARACTER}(?:.*{WORD_CHARACTER})?")
 _LETTER = regex.compile(r"\p{L}")
 _UNSPACED = regex.compile(UNSPACED)
+_COMPOUND_NAME = regex.compile(r"\w-\p{Lu}")
+_NAME = regex.compile(r"(?!.*(.)\1\1)\p{Lu}\p{Ll}+")  # and not drawn out
+_IN_SENTENCE = regex.compile(r"(?<=\p{L},? )")
 _LONGEST_UNSPLIT = 16
 
 
@@ -35,6 +39,8 @@ class WordModel(Model):
 
     learns_case: bool = False
     known: Container[str] = frozenset()  # in lower case
+    good: Container[str] = frozenset()  # in lower case: modern words, whose letters stay
+    keeps_names: bool = False
 
     @abstractmethod
     def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
@@ -50,11 +56,24 @@ class WordModel(Model):
         found = []
         for (start, text, is_open), (new, rule) in zip(words, outputs, strict=True):
             end = start + len(text)
+            if is_open and new and new.lower() != text.lower() and self._is_good(line, start, text, new):
+                continue
             if is_open and new != (text if self.learns_case else text.lower()):
                 # A word that is merged into the one before takes its space along.
                 start -= not new and line[start - 1 : start] == " "
                 found.append((start, end, new if self.learns_case else cased_like(text, new), rule))
         return found
+
+    def _is_good(self, line: str, start: int, word: str, new: str) -> bool:
+        """Returns whether it is a listed word, or a name that training never showed and that `new` would respell."""
+        if word.lower() in self.good:
+            return True
+        if not self.keeps_names or word.lower() in self.known:
+            return False
+        # Only where capitals are learned do they tell a name from a noun.
+        is_name = self.learns_case and _IN_SENTENCE.match(line, start) and _NAME.fullmatch(word)
+        gains_marks = set(new.lower()) - set(word.lower() + ascii_lowercase + " ")  # a name may lack its accents too
+        return bool(_COMPOUND_NAME.search(word) or (is_name and not gains_marks))
 
     def words(self, line: str) -> Iterator[Word]:
         for chunk in _CHUNK.finditer(line):
