@@ -16,7 +16,6 @@ class Inverse(inverse.Inverse):
     equivalents: dict[str, list[str]] = field(default_factory=dict, kw_only=True)
 
     def grammar(self, name: str, rules: Iterable[Rule], legacy_encoding: str = "") -> Grammar:
-        options = {"smallest": inverse.SMALLEST}
         return Grammar(
-            name, list(rules), equivalents=self.equivalents, options=options, legacy_encoding=legacy_encoding
+            name, list(rules), equivalents=self.equivalents, options=inverse.OPTIONS, legacy_encoding=legacy_encoding
         )

@@ -1,8 +1,25 @@
 """German words from speech recognition, as digits and signs."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from textnorm.fst.build import Context, Grammar, Rule, cross, delete, insert, mapping, maybe, one_of, seq, without
+from textnorm.fst.build import (
+    Context,
+    Fst,
+    Grammar,
+    Rule,
+    cross,
+    delete,
+    insert,
+    join,
+    mapping,
+    maybe,
+    one_of,
+    repeat,
+    seq,
+    without,
+)
+from textnorm.fst.build.builders import ANY_BYTE
 from textnorm.grammar import written
 from textnorm.grammar.addresses import address_rules
 from textnorm.grammar.costs import SPECIFIC, USUAL
@@ -10,7 +27,7 @@ from textnorm.grammar.digits import between, integer, padded
 from textnorm.grammar.edges import END, WORD_END, before
 from textnorm.grammar.inverse import Inverse, invert_lowercase, lower, stop
 from textnorm.grammar.language import MOST_DIGITS
-from textnorm.grammar.writing import inverse_of, unit_words
+from textnorm.grammar.writing import inverse_of, unit_words, with_variants
 
 from .language import GERMAN, NUMERALS, TABLES, Numerals, fraction
 
@@ -22,11 +39,23 @@ _ENDING = delete(seq("e", maybe(one_of(list("mnrs")))))
 def grammar() -> Grammar:
     digit = one_of(invert_lowercase(NUMERALS.cardinal(integer(1))), cross("zwo", "2"))
     inverse = inverse_of(GERMAN, invert_lowercase(_LOOSE.cardinal(integer(MOST_DIGITS))), digit)
+    count = one_of(inverse.within(2, 99), cross("ein", "1"))
+    halves = one_of(seq(count, cross(seq(maybe(" "), "einhalb"), ",5")), cross("anderthalb", "1,5"))
+    inverse = replace(inverse, places=_places(inverse), compounds=True, halves=halves)
     return written(GERMAN, [*address_rules(GERMAN, digit), *_numbers(inverse), *_times(inverse)], inverse, tight="")
 
 
+def _places(inverse: Inverse) -> Fst:
+    """In "eins Komma fünf und zwanzig", the 20 may be a number of its own."""
+    anything = repeat(ANY_BYTE, 0)
+    number = without(anything, seq(anything, " und", anything)) @ inverse.within(10, 999)
+    as_number = seq(repeat(cross("null ", "0"), 0), number)
+    return seq(cross(" komma ", ","), one_of(join(inverse.digit, delete(" ")), as_number)).optimize()
+
+
 def _numbers(inverse: Inverse) -> Iterator[Rule]:
-    ordinal = seq(invert_lowercase(_LOOSE.ordinal(integer(6))), _ENDING, insert("."), stop()).optimize()
+    stem = with_variants(GERMAN, invert_lowercase(_LOOSE.ordinal(integer(6))))
+    ordinal = seq(stem, _ENDING, insert("."), stop()).optimize()
     yield inverse.rule("ordinal", "ordinal", ordinal)
     yield from inverse.small("ordinal", ordinal, ".")
     month = Context(before(lower(row["name"] for row in TABLES.rows("months"))))
@@ -57,7 +86,12 @@ def _times(inverse: Inverse) -> Iterator[Rule]:
     )
     earlier = inverse.within(1, 12) @ mapping((str(value), str(value - 1 or 12)) for value in range(1, 13))
     to = inverse.within(1, 29) @ mapping((str(value), f":{60 - value} Uhr") for value in range(1, 30))
-    before_hour = one_of(seq(to, delete(" vor ")), mapping({"halb ": ":30 Uhr", "viertel vor ": ":45 Uhr"}))
+    around_half = one_of(
+        seq(inverse.within(1, 14) @ mapping((str(n), f":{30 + sign * n} Uhr") for n in range(1, 15)), delete(words))
+        for sign, words in ((-1, " vor halb "), (1, " nach halb "))
+    )
+    quarter = cross(one_of("viertel vor ", "dreiviertel "), ":45 Uhr")
+    before_hour = one_of(seq(to, delete(" vor ")), around_half, cross("halb ", ":30 Uhr"), quarter)
     past = one_of(
         seq(insert(":"), inverse.within(1, 29) @ padded(), cross(" nach ", " Uhr")), cross("viertel nach ", ":15 Uhr")
     )

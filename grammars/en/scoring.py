@@ -4,9 +4,13 @@ from collections.abc import Iterator
 
 from textnorm.fst.build import DIGIT, Context, Grammar, Rule, cross, delete, mapping, maybe, one_of, repeat, seq
 from textnorm.grammar import scored
+from textnorm.grammar.digits import between
 from textnorm.grammar.edges import END, START, WORD_END, WORD_START, before
+from textnorm.grammar.inverse import invert_lowercase
 
-from .language import AMERICAN
+from .language import AMERICAN, cardinals
+from .written import pair_of
+from .written_times import minutes_of
 
 _LETTER = AMERICAN.alphabet.lower
 
@@ -20,7 +24,7 @@ def _pairs(role: str) -> dict[str, str]:
 
 
 def grammar() -> Grammar:
-    return scored(AMERICAN, [*_contractions(), *_words(), *_spellings()])
+    return scored(AMERICAN, [*_contractions(), *_words(), _time(), *_spellings()])
 
 
 def _contractions() -> Iterator[Rule]:
@@ -46,6 +50,12 @@ def _words() -> Iterator[Rule]:
     half_day = one_of(cross(seq(maybe(" "), each, maybe("."), maybe(" "), "m"), f" {each}m") for each in "ap")
     yield Rule("number", "half-day", half_day, before=Context(DIGIT), after=END)
     yield Rule("abbreviation", "title", mapping(_pairs("title")), before=START, after=END)
+
+
+def _time() -> Rule:
+    """The written task leaves nine forty in words. The spoken task says so for 9:40, and not for 940."""
+    hour = invert_lowercase(cardinals("")(between(1, 24)))
+    return Rule("number", "time", [hour, minutes_of(pair_of(AMERICAN))], before=START, after=END)
 
 
 def _spellings() -> Iterator[Rule]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from textnorm.fst.build import Context, Grammar, Rule, cross, one_of
-from textnorm.grammar.costs import USUAL
+from textnorm.fst.build import Context, Grammar, Rule, cross, insert, one_of, without
+from textnorm.grammar.costs import CERTAIN, USUAL
 from textnorm.grammar.edges import WORD_END, before
 from textnorm.grammar.inverse import Inverse
 
@@ -19,6 +19,12 @@ def grammar() -> Grammar:
 def _pounds(inverse: Inverse) -> Iterator[Rule]:
     pounds = cross(one_of(" pound", " pounds"), "£")
     no_weight = Context(WORD_END, unless=before(one_of("of", "heavier", "lighter", "in weight")))
+    amount = inverse.sign, inverse.whole, inverse.fraction
     scaled = replace(inverse, kept_scales={"million": "million", "billion": "billion"}).scaled
-    yield inverse.rule("money", "pounds", inverse.whole, inverse.fraction, pounds, order=(2, 0, 1), after=no_weight)
-    yield inverse.rule("money", "pounds", scaled, pounds, order=(1, 0), after=no_weight, cost=USUAL - 1)
+    yield inverse.rule("money", "pounds", *amount, pounds, order=(0, 3, 1, 2), after=no_weight)
+    yield inverse.rule(
+        "money", "pounds", inverse.sign, scaled, pounds, order=(0, 2, 1), after=no_weight, cost=USUAL - 1
+    )
+    pence = cross(one_of(" pound ", " pounds "), "."), inverse.within(10, 99)
+    no_word = Context(without(WORD_END, " ", "-"))
+    yield inverse.rule("money", "coins", inverse.sign, insert("£"), inverse.whole, *pence, after=no_word, cost=CERTAIN)

@@ -38,6 +38,12 @@ def ordinal_words(language: Language, form: Features) -> dict[int, str]:
     return {0: inflected("nulin", "is/adj", "ė")} | {value: ordinal(value, stem) for value, stem in stems}
 
 
+def ordinal_endings(language: Language, features: str) -> set[str]:
+    """Returns what follows the stem of an ordinal, in the forms that `features` selects."""
+    stem = ordinal_stems(language)[1]
+    return {ordinal_words(language, form)[1].removeprefix(stem) for form in language.system.forms(features)}
+
+
 def last_two(language: Language, last_words: Mapping[int, str]) -> Fst:
     """Reads 01 to 99. In 21 to 99 the tens do not inflect."""
     tens = language.numerals(_NOMINATIVE)

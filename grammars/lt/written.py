@@ -3,7 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from textnorm.fst.build import Context, Fst, Grammar, NumberNames, Rule, cross, delete, insert, maybe, one_of, seq
+from textnorm.fst.build import (
+    Context,
+    Fst,
+    Grammar,
+    NumberNames,
+    Rule,
+    cross,
+    delete,
+    inputs,
+    insert,
+    maybe,
+    one_of,
+    seq,
+)
 from textnorm.grammar import written
 from textnorm.grammar.costs import SPECIFIC, USUAL
 from textnorm.grammar.digits import between, digits, integer, padded
@@ -19,13 +32,14 @@ from .numerals import (
     WHOLE_COUNTS,
     hundreds,
     last_two,
+    ordinal_endings,
     ordinal_names,
     ordinal_stems,
-    ordinal_words,
     scale_word,
 )
 
 _CASES = LITHUANIAN.system.values["case"]
+_ORDINAL_FORMS = "number case gender ordinals"
 
 
 def _noun(lemma: str) -> Fst:
@@ -58,22 +72,52 @@ def _cardinals() -> Fst:
 def grammar() -> Grammar:
     places = invert_lowercase(patterns_of(LITHUANIAN).machine("places[case] | digit-by-digit"))
     large = [scale for scale in LITHUANIAN.scales.values() if scale.written]
+    inverse = inverse_of(LITHUANIAN, _cardinals())
+    stems = one_of(ordinal_stems(LITHUANIAN)[value] for value in range(1, 10))
     inverse = replace(
-        inverse_of(LITHUANIAN, _cardinals()),
+        inverse,
+        ordinals=seq(stems, one_of(ordinal_endings(LITHUANIAN, _ORDINAL_FORMS))),
+        halves=one_of(seq(inverse.within(1, 999), cross(" su puse", ",5")), cross("pusantro", "1,5")),
         places=seq(cross(" kablelis ", ","), places).optimize(),
         kept_scales={form: scale.written[0] for scale in large for form in scale.noun.usual_forms},
         round_numbers=False,
     )
     times = inverse.before_words("measure", one_of(map(_noun, ("valanda", "minutė", "sekundė"))))
-    return written(LITHUANIAN, [times, *_ordinal_rules(inverse)], inverse, tight="°")
+    return written(LITHUANIAN, [times, *_ordinal_rules(inverse), _everyday_time(inverse)], inverse, tight="°")
+
+
+def _everyday_time(inverse: Inverse) -> Rule:
+    """Pusė dvylikos is 11:30 or a half of twelve, and be dešimt devynios is 8:50."""
+    to = one_of(_noun("pusė"), seq("be ", inputs(inverse.within(1, 29)), maybe(" minučių")))
+    words = seq(to, " ", inputs(inverse.within(1, 12)))
+    return Rule(
+        "time", "everyday", words, before=inverse.start, after=inverse.end(inverse.before(inverse.words)), keep=True
+    )
+
+
+def _fractions(inverse: Inverse, stem: Fst) -> Iterator[Rule]:
+    """Trys dvidešimtosios is 3/20. Both words are feminine, and the ordinal is pronominal."""
+    ending = delete(one_of(ordinal_endings(LITHUANIAN, "number case fem pronominal")))
+    tables = map(LITHUANIAN.numerals, LITHUANIAN.system.forms("case fem regular"))
+    feminine = lower(*(names for table in tables for names in table.values()))
+    count = seq(maybe(inputs(inverse.within(20, 90)), " "), feminine) @ inverse.within(1, 99)
+    part = seq(stem @ between(2, 99), ending).optimize()
+    no_year = inverse.end(inverse.before(one_of(_noun("metai"), _noun("metinės"))))
+    yield inverse.rule(
+        "fraction", "fraction", inverse.sign, count, cross(" ", "/"), part, after=no_year, cost=USUAL + 2
+    )
+    yield from inverse.everyday(seq(inputs(count @ digits(1)), " ", inputs(part @ digits(1))))
+    # Trys šimtosios is 3/100 or the 300th.
+    hundredths = seq(inputs(count), " ", inputs(seq(one_of("šimt", "tūkstant"), ending)))
+    yield Rule("fraction", "hundredths", hundredths, before=inverse.start, after=no_year, keep=True, cost=USUAL)
 
 
 def _ordinal_rules(inverse: Inverse) -> Iterator[Rule]:
-    stems, forms = ordinal_stems(LITHUANIAN), LITHUANIAN.system.forms("number case gender ordinals")
-    stem = invert_lowercase(ordinal_names(LITHUANIAN, stems, 3).of(integer(4)))
-    ending = one_of(ordinal_words(LITHUANIAN, form)[1].removeprefix(stems[1]) for form in forms)
+    stem = invert_lowercase(ordinal_names(LITHUANIAN, ordinal_stems(LITHUANIAN), 3).of(integer(4)))
+    ending = one_of(ordinal_endings(LITHUANIAN, _ORDINAL_FORMS))
     ordinal = seq(stem, insert("-"), ending).optimize()
-    yield inverse.rule("ordinal", "ending", ordinal, cost=USUAL + 1)
+    yield from inverse.or_kept(inverse.rule("ordinal", "ending", ordinal, cost=USUAL + 1))
+    yield from _fractions(inverse, stem)
     # šimtai vaikų is hundreds of children.
     hundreds_of = lower(scale_word(LITHUANIAN, 2, case, "few") for case in _CASES)
     yield Rule("cardinal", "hundreds", hundreds_of, before=inverse.start, after=END, keep=True)

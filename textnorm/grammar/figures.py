@@ -25,6 +25,7 @@ from textnorm.grammar.language import Language, Unit
 from textnorm.grammar.writing import spoken_names
 
 _AFTER_NUMBER = Context(DIGIT)
+_TELEPHONE = repeat(one_of(DIGIT, "-"), 7)
 _GAP = delete(maybe(one_of(" ", "-")))
 
 
@@ -47,6 +48,9 @@ def rules(language: Language) -> Iterator[Rule]:
     in_series = seq(" ", digits(4))  # a telephone number
     yield Rule("number", "plain", plain, before=start, after=Context(NOT_DIGIT, unless=in_series), cost=1)
     yield Rule("number", "scale", number, before=start, after=Context(NUMBER_END, unless=in_series))
+    # The written task puts hyphens between the groups of a telephone number.
+    groups = seq(digits(1, 12), repeat(seq(delete("-"), digits(2, 12)), 1, 6))
+    yield Rule("number", "telephone", groups, only=_TELEPHONE, before=start, after=Context(NOT_DIGIT))
     if units := _symbols(language, [unit for unit in language.units if unit.kind != "money"]):
         spaced = {form: symbol if symbol in "%‰°" else f" {symbol}" for form, symbol in units.items()}
         yield Rule("number", "unit", seq(_GAP, mapping(spaced)), before=_AFTER_NUMBER, after=END)

@@ -20,16 +20,18 @@ from textnorm.fst.build import (
     one_of,
     repeat,
     seq,
+    text,
     unpacked,
     without,
 )
 from textnorm.fst.build.builders import ANY_BYTE, CHARACTER
 from textnorm.fst.build.unicode import matching
-from textnorm.grammar.costs import CERTAIN, SPECIFIC, USUAL
+from textnorm.grammar.costs import CERTAIN, LAST_RESORT, SPECIFIC, USUAL
 from textnorm.grammar.digits import NONZERO, between, digits, padded
 from textnorm.grammar.edges import START, WORD_END, WORD_START
 
 SMALLEST = [str(value) for value in (10, *range(10), *range(11, 101))]
+OPTIONS = {"smallest": SMALLEST, "separators": ["off", "on"]}
 _CAPITALS = mapping((each, each.lower()) for each in matching(r"\p{Lu}", below=0x530))
 _TO_LOWER = repeat(one_of(_CAPITALS, without(CHARACTER, inputs(_CAPITALS))), 0)
 
@@ -61,6 +63,9 @@ class Inverse:
     kept_scales: What to write for each scale word that stays a word after a decimal.
     round_numbers: Whether those also stay after a whole number.
     gap: Accepts what stands between two words.
+    compounds: Whether number words are also written together.
+    ordinals: Accepts the ordinals that can end the name of a number.
+    halves: Reads other counts of a scale word, such as two and a half, and writes them as decimals.
     """
 
     whole: Fst
@@ -75,13 +80,16 @@ class Inverse:
     kept_scales: Mapping[str, str] = field(default_factory=dict)
     round_numbers: bool = False
     gap: Fst | str = " "
+    compounds: bool = False
+    ordinals: Fst = field(default_factory=Fst)
+    halves: Fst = field(default_factory=Fst)
     start: Context = START
     word_end: Fst = field(default_factory=WORD_END.copy)
 
     def before(self, *pieces: Fst | str) -> Fst:
         return seq(self.gap, *pieces, self.word_end)
 
-    def end(self, *vetoes: Fst) -> Context:
+    def end(self, *vetoes: Fst | str) -> Context:
         return Context(self.word_end, unless=one_of(self.before(self.scales), *vetoes))
 
     def rule(
@@ -106,7 +114,8 @@ class Inverse:
 
     @cached_property
     def counting(self) -> Fst:
-        return one_of(self.whole, cross(one_of(self.one), "1")) if self.one else self.whole
+        others = [word for word in self.one if not (text(word) @ self.whole).num_states()]
+        return one_of(self.whole, cross(one_of(others), "1")) if others else self.whole
 
     def within(self, low: int, high: int) -> Fst:
         return (self.whole @ between(low, high)).optimize()
@@ -139,7 +148,7 @@ class Inverse:
     @cached_property
     def scaled(self) -> Fst:
         count = one_of(self.counting @ digits(1, 3), cross(one_of(self.articles), "1"))
-        amount = one_of(seq(self.whole @ digits(1, 4), self.places), [count] if self.round_numbers else [])
+        amount = one_of(seq(self.whole @ digits(1, 4), self.places), self.halves, [count] if self.round_numbers else [])
         return seq(amount, cross(self.gap, " "), mapping(self.kept_scales)).optimize()
 
     def small(self, kind: str, machine: Fst, writes: str | Fst = "") -> Iterator[Rule]:
@@ -160,6 +169,17 @@ class Inverse:
                     when={"smallest": smallest},
                 )
 
+    def or_kept(self, rule: Rule) -> Iterator[Rule]:
+        """Where a scale word forbids the rule, its words stay, or another rule would read the first of them."""
+        yield rule
+        yield replace(rule, after=Context(self.word_end), cost=LAST_RESORT, keep=True)
+
+    def everyday(self, words: Fst) -> Iterator[Rule]:
+        """Protects fractions such as two thirds, unless the option `smallest` converts every number."""
+        end = Context(self.word_end)
+        rule = Rule("fraction", "small", words, before=self.start, after=end, cost=USUAL - 10, keep=True)
+        return (replace(rule, when={"smallest": smallest}) for smallest in SMALLEST if int(smallest) > 1)
+
     def idioms(self, phrases: Iterable[str], *units: Fst) -> Rule:
         end = self.end(self.before(one_of(self.words, *units)))
         return Rule("cardinal", "idiom", lower(phrases), before=self.start, after=end, keep=True)
@@ -168,6 +188,20 @@ class Inverse:
         """Four digits or more. Fewer are as likely to be counting."""
         run = join(self.digit, delete(self.gap)) @ digits(4, 64)
         return self.rule("digit", "digits", run, after=Context(self.word_end), cost=USUAL + 1)
+
+    def digit_groups(self) -> Rule:
+        """A telephone number, with a pause after each group."""
+        groups = join(join(self.digit, delete(self.gap)), cross(", ", "-"))
+        shape = seq(digits(1, 12), repeat(seq("-", digits(2, 12)), 1, 6)) @ repeat(one_of(DIGIT, "-"), 7)
+        return self.rule("telephone", "groups", groups @ shape, after=Context(self.word_end), cost=USUAL + 1)
+
+    def spelled_decimals(self, units: Fst) -> Iterator[Rule]:
+        """One oh seven point nine. In "two three point five inch disks", the first digit counts."""
+        run = join(self.digit, delete(self.gap))
+        unsure = self.end("-", self.before(units)) if units.num_states() else None
+        for sizes, after in ((1, 2), unsure), ((3, 9), None):
+            body = self.sign, (run @ digits(*sizes)).optimize(), self.places
+            yield self.rule("decimal", "digits", *body, after=after, cost=USUAL + 1)
 
     def units(self, kind: str, names: Mapping[str, str]) -> Iterator[Rule]:
         """`names` gives what to write for each spoken unit, with its space."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from textnorm.fst.build import Context, Grammar, Rule, cross, one_of
 from textnorm.fst.build.unicode import matching
-from textnorm.grammar import figures
+from textnorm.grammar import figures, initials
 from textnorm.grammar.characters import ZWNJ
 from textnorm.grammar.language import Language
 
@@ -16,8 +16,14 @@ TO_WORDS = {"spoken": {"skip": ["letters", "roman", "repetition"]}}
 
 
 def scored(language: Language, own: Iterable[Rule] = ()) -> Grammar:
-    """Returns the scoring grammar of a language that has the written task."""
-    return grammar(language.name, TO_DIGITS, [*own, *figures.rules(language)], figures.any_case(language.alphabet))
+    """Returns the scoring grammar of a language that has the written task.
+
+    The text is first read aloud, so that it gets the same form as its own spoken form, whatever that is.
+    """
+    # Whether letters are spelled depends on their case, so they are joined instead.
+    aloud = {"spoken": {"skip": ["letters"], "apart": language.tables.listed("heard", "and")}}
+    rules = [*own, *figures.rules(language), *initials.rules(language)]
+    return grammar(language.name, aloud | TO_DIGITS, rules, figures.any_case(language.alphabet))
 
 
 def grammar(

@@ -4,13 +4,16 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from textnorm.fst.build import Fst, Grammar, Rule, cross, delete, join, mapping, maybe, one_of, repeat, seq
+from textnorm.fst.build.builders import ANY_BYTE
 from textnorm.grammar.alphabet import Alphabet
-from textnorm.grammar.costs import SPECIFIC
-from textnorm.grammar.digits import integer
+from textnorm.grammar.costs import SPECIFIC, USUAL
+from textnorm.grammar.digits import between, digits, integer
 from textnorm.grammar.edges import END
-from textnorm.grammar.inverse import SMALLEST, Inverse, invert_lowercase, lower
+from textnorm.grammar.guards import guard_rules
+from textnorm.grammar.inverse import OPTIONS, Inverse, invert_lowercase, lower
 from textnorm.grammar.language import MOST_DIGITS, Language, Unit
 from textnorm.grammar.numerals import cardinal
+from textnorm.grammar.separators import with_separators
 
 
 def written(
@@ -31,11 +34,12 @@ def written(
     """
     inverse = inverse or inverse_of(language)
     rules = [*_numbers(language, inverse), *_quantities(language, inverse, sign_first, tight), *own]
+    rules += guard_rules(language, inverse)
     return Grammar(
         language.name,
-        rules,
+        list(with_separators(language, inverse, rules)),
         equivalents=any_case(language.alphabet),
-        options={"smallest": SMALLEST},
+        options=OPTIONS,
         legacy_encoding=language.legacy_encoding,
     )
 
@@ -45,13 +49,24 @@ def _in_any_form(language: Language, numbers: Fst, features: str = "case agreeme
     return one_of(map(invert_lowercase, {id(each): each for each in machines}.values()))
 
 
+def with_variants(language: Language, machine: Fst) -> Fst:
+    """Lets a machine also read the everyday forms of number words that heard.tsv lists."""
+    variants = dict(pair.split("=") for pair in language.tables.listed("heard", "variant"))
+    return (repeat(one_of(ANY_BYTE, mapping(variants))) @ machine).optimize() if variants else machine
+
+
 def inverse_of(language: Language, whole: Fst | None = None, digit: Fst | None = None) -> Inverse:
     """Returns the number machines of a language. By default, `whole` and `digit` invert those of the spoken task."""
     tables, forms = language.tables, language.system.forms("case agreement")
     whole = _in_any_form(language, integer(MOST_DIGITS)) if whole is None else whole
     digit = _in_any_form(language, integer(1), "") if digit is None else digit
     gap = " " if language.space else maybe(" ")
-    places = seq(cross(seq(gap, tables.word("point").lower(), gap), language.point), join(digit, delete(gap)))
+    whole = with_variants(language, whole)
+    # Places are said one by one, or as a number: point seven five, point seventy five.
+    tens = seq(repeat(seq(digit @ "0", delete(gap)), 0), whole @ between(10, 99))
+    places = seq(
+        cross(seq(gap, tables.word("point").lower(), gap), language.point), one_of(join(digit, delete(gap)), tens)
+    )
     names = [(value, name) for form in forms for value, each in language.numerals(form).items() for name in each]
     nouns = {zeros: scale.noun.usual_forms for zeros, scale in language.scales.items()}
     scales = lower((name for value, name in names if value >= 100), *nouns.values())
@@ -86,6 +101,14 @@ def unit_words(language: Language) -> Fst:
 def _numbers(language: Language, inverse: Inverse) -> Iterator[Rule]:
     yield from inverse.numbers()
     yield inverse.digit_string()
+    yield inverse.digit_groups()
+    yield from inverse.spelled_decimals(unit_words(language))
+    if point := language.tables.word("version point").lower():
+        field = (inverse.whole @ digits(1, 4)).optimize()
+        later = seq(cross(seq(inverse.gap, point, inverse.gap), "."), field)
+        # With one point, it is a decimal if the same word serves both.
+        least = 2 if point == language.tables.word("point").lower() else 1
+        yield inverse.rule("decimal", "version", field, later, *[later] * (least - 1), maybe(later), cost=USUAL + 2)
     if idioms := language.tables.listed("words", "idiom"):
         yield inverse.idioms(idioms, unit_words(language), lower([language.tables.word("point")]))
 

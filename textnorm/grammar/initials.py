@@ -1,0 +1,35 @@
+"""For scoring: letters that are spelled out become one word, so that F.B.I., F B I and FBI agree."""
+
+from collections.abc import Iterator
+
+from textnorm.fst.build import DIGIT, Context, Fst, Rule, delete, mapping, one_of, repeat, seq, without
+from textnorm.grammar.edges import WORD_END, WORD_START
+from textnorm.grammar.language import Language
+
+_END = Context(WORD_END)
+_PUNCTUATION = repeat(one_of(list(" .,;:-/()")), 1, 3)
+
+
+def _run(letter: Fst, gap: Fst | str, least: int = 2) -> Fst:
+    return seq(letter, repeat(seq(delete(gap), letter), least - 1))
+
+
+def rules(language: Language) -> Iterator[Rule]:
+    """The rules read any case where they name small letters, and only capitals where they name those."""
+    alphabet = language.alphabet
+    # The s of "Anna's" is no initial.
+    start = Context(without(WORD_START, DIGIT), unless=seq(alphabet.lower, "'"))
+    words = language.tables.listed("scoring", "one-letter word")
+    no_word = without(alphabet.lower, words) if words else alphabet.lower
+    runs = [_run(no_word, _PUNCTUATION), _run(alphabet.lower, ".")]
+    # In "a U S citizen", only the capitals tell the article from the initials.
+    capitals = one_of(_run(alphabet.upper, gap) for gap in (" ", ". "))
+    shouted = seq(alphabet.upper, alphabet.upper, " ")
+    in_text = Context(without(WORD_START, DIGIT), unless=one_of(shouted, seq(alphabet.lower, "'")))
+    yield Rule("spelling", "initials", one_of(runs), before=start, after=_END, cost=2)
+    yield Rule("spelling", "initials", capitals, before=in_text, after=_END, cost=3)
+    spelled = seq(no_word, repeat(seq(delete(" "), alphabet.lower), 2))
+    yield Rule("spelling", "initials", spelled, before=start, after=_END, cost=4)
+    names = {row["name"]: row["letter"] for row in language.tables.rows("letters") if row["name"] not in words}
+    if names:
+        yield Rule("spelling", "letter-names", _run(mapping(names), " "), before=start, after=_END, cost=5)

@@ -1,0 +1,40 @@
+"""The written task's option `separators`, which groups the digits of large numbers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from textnorm.fst.build import Context, Rule, one_of
+from textnorm.grammar.costs import USUAL
+from textnorm.grammar.digits import digits, grouped
+from textnorm.grammar.edges import after
+from textnorm.grammar.guards import heard
+from textnorm.grammar.inverse import Inverse, lower
+from textnorm.grammar.language import Language
+
+
+def with_separators(language: Language, inverse: Inverse, rules: Iterable[Rule]) -> Iterator[Rule]:
+    """Yields the rules. One that writes a whole number comes twice, once for each value of the option."""
+    if not language.separators:
+        yield from rules
+        return
+    grouping = one_of(digits(1, 3), grouped(language.separators[0], 1, 5).invert())
+    machines = {id(each): each for each in (inverse.whole, inverse.counting)}
+    twins = {key: (machine @ grouping).optimize() for key, machine in machines.items()}
+    for rule in rules:
+        if rule.keep or not any(id(part) in twins for part in rule.parts):
+            yield rule
+            continue
+        yield replace(rule, when={**rule.when, "separators": "off"})
+        parts = [twins.get(id(part), part) for part in rule.parts]
+        yield replace(rule, body=parts, when={**rule.when, "separators": "on"})
+    yield from (replace(rule, when={"separators": "on"}) for rule in _names(language, inverse))
+
+
+def _names(language: Language, inverse: Inverse) -> Iterator[Rule]:
+    """A year or the number of a room has no separator."""
+    yield inverse.rule("cardinal", "year", inverse.within(2001, 2099), cost=USUAL - 2)
+    cues = one_of(heard(language, "year", "label"), lower(row["name"] for row in language.tables.rows("months")))
+    if cues.num_states():
+        four_digits = (inverse.whole @ digits(4)).optimize()
+        before = Context(after(cues) if language.space else one_of(cues, cues + " "))
+        yield inverse.rule("cardinal", "year", four_digits, before=before, cost=USUAL - 3)
