@@ -9,4 +9,5 @@ from .language import AMERICAN
 
 
 def grammar(language: Language = AMERICAN) -> Grammar:
-    return replace(spoken(language), number_words={**language.number_words, "oh": "0?", "o": "0?"})
+    zeros = dict.fromkeys(["oh", "o", "nil", "nothing"], "0?")
+    return replace(spoken(language), number_words={**language.number_words, **zeros})

@@ -46,10 +46,7 @@ THAI = Language(
     BASIC_LATIN,
     lambda language, form: cardinals(),
     options={"clock": ["formal", "colloquial"], "baht": ["plain", "exact"]},
-    machines={
-        "thai-letter": LETTER,
-        "falling": one_of(f"{first}-{second}" for first in range(10) for second in range(first + 1)),
-    },
+    machines={"thai-letter": LETTER},
     space="",
     cased=False,
     legacy_encoding="cp874",

@@ -66,9 +66,10 @@ FUNCTIONS: dict[str, Piece | Callable[..., Result]] = {
     "latin-letter": edges.LATIN_LETTER,
     "other-digit": digits.other_digits,
     "fraction-sign": digits.fraction_signs,
+    "falling": digits.falling,
     "integer": digits.integer,
     "grouped": lambda separator, *counts: one_of(digits.grouped(each, *counts) for each in _strings(separator)),
-    "roman": lambda numbers: digits.roman(map(int, _strings(numbers))),
+    "roman": lambda numbers: digits.any_roman(map(int, _strings(numbers))),
     "with-digits": _with_digits,
     "join": join,
     "input": lambda machine: inputs(text(machine)),
@@ -151,8 +152,8 @@ class BuiltInNames:
                 if new := self._language.morphology.inflect(row[target], form) if target else each:
                     yield each, new
 
-    def symbol(self, form: Features, place: str) -> Result:
-        return [(row["symbol"], row["reading"]) for row in self._tables.rows("symbols") if row["where"] == place]
+    def symbol(self, form: Features, *places: str) -> Result:
+        return [(row["symbol"], row["reading"]) for row in self._tables.rows("symbols") if row["where"] in places]
 
     def noun(self, form: Features, *roles: str) -> Result:
         return self._nouns(form.only(("case", "number", *self._system.inherent)), roles)
@@ -180,6 +181,8 @@ class BuiltInNames:
 
     def unit(self, form: Features, *uses: str) -> Result:
         units = [unit for unit in self._language.units if "currency" in unit.features or "currency" not in form]
+        if "twice" in uses:
+            units = [unit._replace(written=list(_with_names(unit)), use=[*unit.use, "twice"]) for unit in units]
         return _readings(units, form, uses)
 
     def scale(self, form: Features, column: str = "written") -> Result:
@@ -204,6 +207,16 @@ class BuiltInNames:
 
 def _accepts(acceptor: Fst, string: str) -> bool:
     return bool((text(string) @ acceptor).num_states())
+
+
+def _with_names(unit: Unit) -> Iterator[str]:
+    """Yields a unit's spellings followed by its name, or by the first or last word of a name of two."""
+    names = sorted(unit.noun.usual_forms)
+    names += [word for name in names if name.count(" ") == 1 for word in name.split()]
+    for written in unit.written:
+        # Only the commonest units are written so, and all of them would make the table much larger.
+        if "alone" in unit.use or not written[0].isalpha():
+            yield from (f"{written} {name}" for name in names)
 
 
 def _readings(units: Iterable[Unit], form: Features, uses: tuple[str, ...]) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ from textnorm.fst.build import DIGIT, Fst, NumberNames, cross, delete, mapping, 
 NONZERO = without(DIGIT, "0")
 _ROMAN_VALUES = {"M": 1000, "CM": 900, "D": 500, "CD": 400, "C": 100, "XC": 90, "L": 50, "XL": 40}
 _ROMAN_VALUES |= {"X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
+_ROMAN_SIGNS = {unicodedata.normalize("NFKC", sign): sign for sign in map(chr, range(0x2160, 0x2170))}
 
 
 def digits(least: int, most: int | None = None) -> Fst:
@@ -29,6 +30,11 @@ def between(low: int, high: int) -> Fst:
     return one_of(map(str, range(low, high + 1)))
 
 
+def falling() -> Fst:
+    """Accepts two digits with a dash between them, where the second is no greater."""
+    return one_of(f"{first}-{second}" for first in range(10) for second in range(first + 1))
+
+
 def two_digits(low: int, high: int) -> Fst:
     """Reads 07, and writes 7."""
     return mapping((f"{value:02}", str(value)) for value in range(low, high + 1))
@@ -42,6 +48,21 @@ def padded() -> Fst:
 def roman(values: Iterable[int]) -> Fst:
     """Reads a Roman numeral, and writes its digits."""
     return mapping((to_roman(value), str(value)) for value in values)
+
+
+def any_roman(values: Iterable[int]) -> Fst:
+    """Like `roman`, but it also reads Unicode's own numerals, such as Ⅶ and ⅹⅳ."""
+    return mapping((each, str(value)) for value in values for each in _roman_spellings(to_roman(value)))
+
+
+def _roman_spellings(numeral: str) -> list[str]:
+    """Unicode has a sign for each letter, and one for each number up to twelve, which can only come last."""
+    found = [numeral]
+    for cut in range(len(numeral)):
+        if numeral[cut:] in _ROMAN_SIGNS:
+            signs = "".join(_ROMAN_SIGNS[each] for each in [*numeral[:cut], numeral[cut:]])
+            found += [signs, signs.lower()]
+    return found
 
 
 def to_roman(value: int) -> str:

@@ -52,10 +52,16 @@ class FeatureSystem:
     Args:
         values: Each feature's values, the default first.
         inherent: The features that belong to a noun itself, and that a numeral takes from it.
+        qualified: More features, whose values need not be unique. A cell names one as `feature=value`.
     """
 
-    def __init__(self, values: Mapping[str, Sequence[str]], inherent: Sequence[str]) -> None:
-        self.values, self.inherent = values, inherent
+    def __init__(
+        self,
+        values: Mapping[str, Sequence[str]],
+        inherent: Sequence[str],
+        qualified: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        self.values, self.inherent = {**values, **(qualified or {})}, inherent
         self._features = {"agreement": list(inherent)} | {name: [name] for name in values}
         self._values = {"base": ("case", values["case"][0])}
         for feature, choices in values.items():
@@ -63,6 +69,7 @@ class FeatureSystem:
                 if value in self._values or value in self._features:
                     raise GrammarError(f"the value {value!r} of the feature {feature!r} is taken. Rename it.")
                 self._values[value] = feature, value
+        self._values |= {f"{name}={value}": (name, value) for name, choices in self.values.items() for value in choices}
 
     def of_row(self, row: Mapping[str, str]) -> Features:
         """Returns a noun's inherent features from their columns. An empty cell gives the default."""

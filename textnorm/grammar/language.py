@@ -25,6 +25,13 @@ _STRUCTURE = {
     "edge": "dotted open",
     "mark": "slash hyphen dot",
 }
+# The options of every language, the default first. Their rules are in patterns/options.tsv.
+_SHARED_OPTIONS = {
+    "codes": ["auto", "digits", "spell", "leave"],
+    "initials": ["auto", "spell", "leave"],
+    "addresses": ["auto", "spell", "leave"],
+    "long-numbers": ["auto", "digits", "leave"],
+}
 
 
 class Unit(NamedTuple):
@@ -56,6 +63,7 @@ class Language:
     pattern_features: More features, in the same notation, by which the language's own patterns tell rules apart.
     plural: CLDR's rule for each plural category. The first that fits wins.
     options: The values that users can choose among, the default first. Patterns use them like features.
+        The options that every language has are added to these.
     join: Puts an ending on a stem, with any change of sounds.
     machines: Those that patterns can name. A function gets the form, then the pattern's arguments. It returns
         a machine, a context or strings.
@@ -84,6 +92,12 @@ class Language:
     cased: bool = True
     legacy_encoding: str = ""
 
+    def __post_init__(self) -> None:
+        options = dict(self.options)
+        for name, values in _SHARED_OPTIONS.items():
+            options[name] = list(dict.fromkeys([*options.get(name, ()), *values]))
+        object.__setattr__(self, "options", options)
+
     @cached_property
     def system(self) -> FeatureSystem:
         groups = ["measure", "percent", "money", *(row.get("group") for row in self.tables.rows("units"))]
@@ -93,7 +107,9 @@ class Language:
             "group": [group for group in dict.fromkeys(groups) if group],
             "currency": [f"currency-{index}" for index, _ in enumerate(self.tables.rows("currencies"))],
         }
-        return FeatureSystem({**values, **self.options}, [name for name in self.features if name != "case"])
+        own = {name: [v for v in each if v not in _SHARED_OPTIONS.get(name, ())] for name, each in self.options.items()}
+        values |= {name: each for name, each in own.items() if each}
+        return FeatureSystem(values, [name for name in self.features if name != "case"], self.options)
 
     @cached_property
     def morphology(self) -> Morphology:

@@ -12,11 +12,12 @@ _MARK = "ๆ"
 _MARKS = re.compile("ๆ(?:[ \u00a0]{0,2}ๆ)*")
 _LETTERS_AT_END = re.compile("([ก-ฮะ-ฺเ-ๅ็-๎]+)[ \u00a0]{0,2}\\Z")
 _WINDOW = 60  # characters before a mark: several words, and so enough to segment
-# The segmenter keeps a noun and its adjective together, and only the adjective repeats. Model-written.
+# The segmenter keeps a compound together, and only an adjective or adverb at its end repeats. Model-written.
 _QUALITIES = """
     ดี เล็ก ใหญ่ น้อย มาก ใหม่ เก่า สวย หล่อ สูง ต่ำ ยาว สั้น กว้าง แคบ หนา บาง หนัก เบา ร้อน เย็น หนาว อุ่น เร็ว ช้า ง่าย ยาก
     แพง ถูก รวย จน เก่ง โง่ อ้วน ผอม หนุ่ม สาว แก่ อ่อน แข็ง นุ่ม ลึก ตื้น ใกล้ ไกล ขาว ดำ แดง เขียว เหลือง หวาน เค็ม เปรี้ยว
     เผ็ด ขม สด แห้ง ใส มืด ดัง เงียบ แรง จริง อื่น ใด นัย ต่าง ก่อน หลัง ต้น แรก ทุก หลาย นาน บ่อย เลว ร้าย แปลก เดิม ว่าง เปล่า
+    ต่อ ที่ ตลก ซ้ำ ตรง ชัด เต็ม ดิบ สุก หอม เหม็น กรอบ กลม แน่น เข้ม จืด โต ดุ เพราะ สนุก อร่อย สะอาด ย่อย หลัก ท้าย
 """.split()
 
 
