@@ -85,7 +85,8 @@ def _times(inverse: Inverse) -> Iterator[Rule]:
         "time", "hour", one_of(inverse.within(0, 24), cross("ein", "1")), after=Context(before("uhr")), cost=SPECIFIC
     )
     earlier = inverse.within(1, 12) @ mapping((str(value), str(value - 1 or 12)) for value in range(1, 13))
-    to = inverse.within(1, 29) @ mapping((str(value), f":{60 - value} Uhr") for value in range(1, 30))
+    count = seq(inverse.within(1, 29), delete(maybe(" minuten")))
+    to = count @ mapping((str(value), f":{60 - value} Uhr") for value in range(1, 30))
     around_half = one_of(
         seq(inverse.within(1, 14) @ mapping((str(n), f":{30 + sign * n} Uhr") for n in range(1, 15)), delete(words))
         for sign, words in ((-1, " vor halb "), (1, " nach halb "))
@@ -93,7 +94,7 @@ def _times(inverse: Inverse) -> Iterator[Rule]:
     quarter = cross(one_of("viertel vor ", "dreiviertel "), ":45 Uhr")
     before_hour = one_of(seq(to, delete(" vor ")), around_half, cross("halb ", ":30 Uhr"), quarter)
     past = one_of(
-        seq(insert(":"), inverse.within(1, 29) @ padded(), cross(" nach ", " Uhr")), cross("viertel nach ", ":15 Uhr")
+        seq(insert(":"), count @ padded(), cross(" nach ", " Uhr")), cross("viertel nach ", ":15 Uhr")
     )
     for offset, whole in (before_hour, earlier), (past, inverse.within(1, 12)):
         body = offset, whole, delete(maybe(" uhr"))

@@ -49,7 +49,6 @@ def _words() -> Iterator[Rule]:
     yield Rule("number", "day", delete(one_of("st", "nd", "rd", "th")), before=month, after=END)
     half_day = one_of(cross(seq(maybe(" "), each, maybe("."), maybe(" "), "m"), f" {each}m") for each in "ap")
     yield Rule("number", "half-day", half_day, before=Context(DIGIT), after=END)
-    yield Rule("abbreviation", "title", mapping(_pairs("title")), before=START, after=END)
 
 
 def _time() -> Rule:

@@ -24,7 +24,7 @@ from textnorm.fst.build.builders import ANY_BYTE
 from textnorm.grammar import Language, written
 from textnorm.grammar.addresses import address_rules
 from textnorm.grammar.costs import CERTAIN, SPECIFIC, USUAL
-from textnorm.grammar.digits import between, digits, integer, padded, two_digits
+from textnorm.grammar.digits import between, digits, grouped, integer, padded, two_digits
 from textnorm.grammar.edges import END, LINE_EDGE, WORD_END, after, before
 from textnorm.grammar.evaluation import patterns_of
 from textnorm.grammar.guards import heard
@@ -95,6 +95,8 @@ def _numbers(language: Language, inverse: Inverse, ordinal: Fst, digit: Fst) -> 
     special = [seq(ending, insert(suffix)) for ending, suffix in zip(endings, suffixes.values(), strict=True)]
     suffixed = (ordinal @ one_of(special, seq(without(digits(1, 7), *map(inputs, special)), insert("th")))).optimize()
     yield from inverse.or_kept(inverse.rule("ordinal", "ordinal", suffixed))
+    separated = (suffixed @ seq(grouped(",", 1, 2).invert(), language.alphabet.word)).optimize()
+    yield replace(inverse.rule("ordinal", "ordinal", separated, cost=USUAL - 1), when={"separators": "on"})
     # a thirty second delay
     lasting = Context(seq(" ", language.alphabet.lower), unless=before(heard(language, "ranked")))
     tens = inverse.within(20, 90) @ seq(digits(1), "0")
@@ -103,6 +105,10 @@ def _numbers(language: Language, inverse: Inverse, ordinal: Fst, digit: Fst) -> 
     yield from inverse.small("ordinal", suffixed, one_of("st", "nd", "rd", "th"))
     places = seq(cross("point ", "."), digit, repeat(seq(delete(" "), digit)))
     yield inverse.rule("decimal", "places", inverse.sign, places)
+    # This is .75% or 75%, by what "point" means.
+    measured = one_of(unit_words(language), inverse.scales)
+    bare = seq("point ", inputs(inverse.within(10, 99)), repeat(seq(" ", measured)))
+    yield Rule("decimal", "unsure", bare, before=inverse.start, after=END, keep=True)
     # At one point twenty people left.
     many = Context(before(inputs(inverse.within(10, 99))))
     yield Rule("decimal", "idiom", "at one point", before=inverse.start, after=many, keep=True)
@@ -131,10 +137,10 @@ def _pairs(language: Language, inverse: Inverse, pair: Fst) -> Iterator[Rule]:
     no_amount = inverse.end("-", before(one_of(unit_words(language), inverse.words)))
     label = Context(after(heard(language, "label")))
     yield inverse.rule("cardinal", "label", either, before=label, after=no_amount, cost=SPECIFIC - 1)
-    letters = language.alphabet.word
-    street = seq(maybe(letters, " "), letters, " ", lower(language.tables.listed("words", "street")))
+    name = without(language.alphabet.word, lower(language.tables.listed("words", "opener", "function word")))
+    street = seq(maybe(one_of("north", "south", "east", "west"), " "), name, " ", heard(language, "street"))
     named = Context(before(one_of("b c", "a d", "bc", "ad", "b c e", "bce", street)))
-    yield inverse.rule("cardinal", "named", either, after=named, cost=USUAL + 4)
+    yield inverse.rule("cardinal", "named", either, after=named, cost=SPECIFIC - 2)
     late = four @ seq(between(25, 99), "0", digits(1))
     yield inverse.rule("cardinal", "pairs", late, after=no_amount, cost=USUAL + 5)
     yield inverse.rule("decimal", "pairs", inverse.sign, three, inverse.places, cost=USUAL + 2)
@@ -181,8 +187,9 @@ def _dates(language: Language, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]
     no_time = between(1001, 1299) @ seq(digits(2), between(60, 99))
     yield inverse.rule("date", "year", year @ no_time, after=no_amount, cost=USUAL + 2)
     dated = seq(lower(names), " ", digits(1, 2), maybe(","))
-    cue = Context(after(one_of("in", "year", "of", "since", "circa", names, lower(names), dated)), LINE_EDGE)
-    yield inverse.rule("date", "year", year @ between(1001, 1299), before=cue, after=no_amount, cost=USUAL + 1)
+    cue = Context(after(one_of("in", "year", "of", "circa", names, lower(names), dated)))
+    for left, right in (cue, no_amount), (Context(LINE_EDGE), Context(LINE_EDGE)):
+        yield inverse.rule("date", "year", year @ between(1001, 1299), before=left, after=right, cost=USUAL + 1)
     yield inverse.rule(
         "date",
         "decade",

@@ -34,6 +34,10 @@ def time_rules(language: Language, inverse: Inverse, pair: Fst) -> Iterator[Rule
     exact = after(heard(language, "exact hour"))
     likely = one_of(exact, after(heard(language, "hour")), after(heard(language, "clock"), words))
     yield inverse.rule("time", "announced", hour, minutes, before=Context(likely), after=no_amount, cost=SPECIFIC)
+    # By eleven fifteen may be a year.
+    weak = after(heard(language, "weak hour"))
+    early = inverse.within(1, 9)
+    yield inverse.rule("time", "announced", early, minutes, before=Context(weak), after=no_amount, cost=SPECIFIC + 4)
     closing = Context(before(heard(language, "after hour")))
     yield inverse.rule("time", "announced", hour, minutes, after=closing, cost=SPECIFIC + 1)
     # Nineteen thirty is a year, unless nothing but a time can stand here.
@@ -47,7 +51,7 @@ def time_rules(language: Language, inverse: Inverse, pair: Fst) -> Iterator[Rule
     # from five thirty to six p m
     later = Context(before("to ", inputs(seq(hour, maybe(minutes), _half_day()))))
     yield inverse.rule("time", "range", hour, maybe(minutes), after=later, cost=SPECIFIC + 3)
-    yield from _offsets(inverse, Context(likely, LINE_EDGE, unless=after("from")), no_amount)
+    yield from _offsets(inverse, Context(likely, weak, LINE_EDGE, unless=after("from")), no_amount)
 
 
 def _offsets(inverse: Inverse, announced: Context, no_amount: Context) -> Iterator[Rule]:
@@ -71,11 +75,13 @@ def _offsets(inverse: Inverse, announced: Context, no_amount: Context) -> Iterat
         rest = mapping((str(value), f":{60 - value:02}") for value in range(1, 60))
         return seq(count @ rest, delete(one_of(" to ", " till "))).optimize()
 
+    day_part = Context(before(one_of("in the morning", "in the afternoon", "in the evening", "at night")))
     earlier = hour @ mapping((str(value), str(value - 1 or 12)) for value in range(1, 13))
     yield rule(to(one_of(seq(inverse.within(1, 29), named), quarter)), earlier, maybe(oclock), after=no_amount)
     for offset, cue in (to(one_of(counted, inverse.within(13, 29))), None), (to(fives), announced):
         cost = SPECIFIC + (cue is not None)
         yield rule(offset, earlier, oclock, before=cue, cost=cost + 1)
+        yield rule(offset, earlier, before=cue, after=day_part, cost=cost + 1)
         yield rule(offset, earlier @ one_of("12", map(str, range(1, 11))), _half_day(), before=cue, cost=cost)
         # Ten to twelve p m is still in the morning.
         yield rule(offset, earlier @ "11", _half_day("pa"), before=cue, cost=cost)

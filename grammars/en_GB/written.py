@@ -20,7 +20,7 @@ def _pounds(inverse: Inverse) -> Iterator[Rule]:
     pounds = cross(one_of(" pound", " pounds"), "£")
     no_weight = Context(WORD_END, unless=before(one_of("of", "heavier", "lighter", "in weight")))
     amount = inverse.sign, inverse.whole, inverse.fraction
-    scaled = replace(inverse, kept_scales={"million": "million", "billion": "billion"}).scaled
+    scaled = replace(inverse, kept_scales={word: word for word in ("million", "billion", "trillion")}).scaled
     yield inverse.rule("money", "pounds", *amount, pounds, order=(0, 3, 1, 2), after=no_weight)
     yield inverse.rule(
         "money", "pounds", inverse.sign, scaled, pounds, order=(0, 2, 1), after=no_weight, cost=USUAL - 1

@@ -15,10 +15,11 @@ from textnorm.fst.build import (
     insert,
     maybe,
     one_of,
+    repeat,
     seq,
 )
 from textnorm.grammar import written
-from textnorm.grammar.costs import SPECIFIC, USUAL
+from textnorm.grammar.costs import LAST_RESORT, SPECIFIC, USUAL
 from textnorm.grammar.digits import between, digits, integer, padded
 from textnorm.grammar.edges import END, after
 from textnorm.grammar.evaluation import patterns_of
@@ -107,6 +108,8 @@ def _fractions(inverse: Inverse, stem: Fst) -> Iterator[Rule]:
         "fraction", "fraction", inverse.sign, count, cross(" ", "/"), part, after=no_year, cost=USUAL + 2
     )
     yield from inverse.everyday(seq(inputs(count @ digits(1)), " ", inputs(part @ digits(1))))
+    share = seq(inputs(count), " ", inputs(part), " ", inverse.scales, repeat(seq(" ", inverse.words), 0))
+    yield Rule("fraction", "share", share, before=inverse.start, after=END, keep=True, cost=LAST_RESORT)
     # Trys šimtosios is 3/100 or the 300th.
     hundredths = seq(inputs(count), " ", inputs(seq(one_of("šimt", "tūkstant"), ending)))
     yield Rule("fraction", "hundredths", hundredths, before=inverse.start, after=no_year, keep=True, cost=USUAL)
@@ -130,5 +133,6 @@ def _ordinal_rules(inverse: Inverse) -> Iterator[Rule]:
     month = Context(after(patterns_of(LITHUANIAN).machine('table("months", "name")[gen]')))
     yield inverse.rule("date", "day", with_noun(1, 31, "diena", " d."), stop(), before=month, after=END, cost=SPECIFIC)
     minutes = seq(cross(" ", ":"), inverse.within(1, 59) @ padded(), delete(seq(" ", _noun("minutė"))))
-    clock = with_noun(1, 24, "valanda", ""), maybe(minutes), insert(" val."), stop()
+    midnight = cross(seq("nulin", one_of("ė", "ės", "ei", "ę", "e", "ėje"), " ", _noun("valanda")), "0")
+    clock = one_of(with_noun(1, 24, "valanda", ""), midnight), maybe(minutes), insert(" val."), stop()
     yield inverse.rule("time", "clock", *clock, after=END, cost=SPECIFIC)

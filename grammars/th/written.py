@@ -47,6 +47,10 @@ def _words(inverse: Inverse) -> Iterator[Rule]:
     )
     # A space separates phrases, so the word after one multiplies nothing.
     yield inverse.rule("cardinal", "phrase", inverse.sign, inverse.whole, after=Context(seq(" ", inverse.scales)))
+    # With no เศษ before it, ส่วน is also "part" and "as for".
+    fraction = inverse.within(1, 999), cross(seq(inverse.gap, "ส่วน", inverse.gap), "/"), inverse.within(2, 1000)
+    yield inverse.rule("fraction", "fraction", inverse.sign, delete(seq("เศษ", inverse.gap)), *fraction)
+    yield replace(inverse.rule("fraction", "unsure", inverse.sign, *fraction), keep=True)
     month = Context(inverse.before(one_of(row["name"] for row in TABLES.rows("months"))))
     yield inverse.rule("date", "day", inverse.within(1, 31), after=month, cost=SPECIFIC)
     yield inverse.rule("money", "exact", inverse.sign, inverse.whole, cross("บาทถ้วน", ".00 บาท"), cost=CERTAIN)

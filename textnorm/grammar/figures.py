@@ -1,5 +1,6 @@
 """For scoring: one layout for a number in digits, whether it was typed so or came from the written task."""
 
+import re
 from collections.abc import Iterator
 
 from textnorm.fst.build import (
@@ -21,11 +22,11 @@ from textnorm.grammar.alphabet import Alphabet
 from textnorm.grammar.digits import NONZERO, digits, grouped
 from textnorm.grammar.edges import END, NOT_DIGIT, NUMBER_END
 from textnorm.grammar.features import Features
+from textnorm.grammar.inverse import TELEPHONE
 from textnorm.grammar.language import Language, Unit
 from textnorm.grammar.writing import spoken_names
 
 _AFTER_NUMBER = Context(DIGIT)
-_TELEPHONE = repeat(one_of(DIGIT, "-"), 7)
 _GAP = delete(maybe(one_of(" ", "-")))
 
 
@@ -49,9 +50,9 @@ def rules(language: Language) -> Iterator[Rule]:
     yield Rule("number", "plain", plain, before=start, after=Context(NOT_DIGIT, unless=in_series), cost=1)
     yield Rule("number", "scale", number, before=start, after=Context(NUMBER_END, unless=in_series))
     # The written task puts hyphens between the groups of a telephone number.
-    groups = seq(digits(1, 12), repeat(seq(delete("-"), digits(2, 12)), 1, 6))
-    yield Rule("number", "telephone", groups, only=_TELEPHONE, before=start, after=Context(NOT_DIGIT))
-    if units := _symbols(language, [unit for unit in language.units if unit.kind != "money"]):
+    groups = TELEPHONE @ repeat(one_of(DIGIT, delete("-")))
+    yield Rule("number", "telephone", groups, before=start, after=Context(NOT_DIGIT))
+    if units := _symbols(language, [unit for unit in language.units if unit.kind != "money" or len(unit.written[0]) > 1]):
         spaced = {form: symbol if symbol in "%‰°" else f" {symbol}" for form, symbol in units.items()}
         yield Rule("number", "unit", seq(_GAP, mapping(spaced)), before=_AFTER_NUMBER, after=END)
     if signs := _symbols(
@@ -75,7 +76,9 @@ def _scaled(whole: Fst, point: str, name: str, zeros: int) -> Fst:
 
 
 def _forms(language: Language, unit: Unit) -> list[str]:
-    return [*unit.written, *sorted(spoken_names(language, unit))]
+    """The spoken task spells the capitals in a name such as US-Dollar, and a text has them together."""
+    names = spoken_names(language, unit)
+    return [*unit.written, *sorted(names | {re.sub(r"\b(\w) (?=\w\b)", r"\1", name) for name in names})]
 
 
 def _symbols(language: Language, units: list[Unit]) -> dict[str, str]:

@@ -30,6 +30,7 @@ def rules(language: Language) -> Iterator[Rule]:
     yield Rule("spelling", "initials", capitals, before=in_text, after=_END, cost=3)
     spelled = seq(no_word, repeat(seq(delete(" "), alphabet.lower), 2))
     yield Rule("spelling", "initials", spelled, before=start, after=_END, cost=4)
-    names = {row["name"]: row["letter"] for row in language.tables.rows("letters") if row["name"] not in words}
+    names = {row["name"]: row["letter"] for row in reversed(language.tables.rows("letters"))}
     if names:
-        yield Rule("spelling", "letter-names", _run(mapping(names), " "), before=start, after=_END, cost=5)
+        spaced = _run(mapping((name, letter) for name, letter in names.items() if name not in words), " ")
+        yield Rule("spelling", "letter-names", spaced | _run(mapping(names), "-"), before=start, after=_END, cost=1)

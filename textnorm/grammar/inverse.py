@@ -32,6 +32,8 @@ from textnorm.grammar.edges import START, WORD_END, WORD_START
 
 SMALLEST = [str(value) for value in (10, *range(10), *range(11, 101))]
 OPTIONS = {"smallest": SMALLEST, "separators": ["off", "on"]}
+# Seven digits or more, in groups
+TELEPHONE = seq(repeat(DIGIT), repeat(seq("-", repeat(DIGIT, 2)))) @ repeat(seq(maybe("-"), DIGIT), 7)
 _CAPITALS = mapping((each, each.lower()) for each in matching(r"\p{Lu}", below=0x530))
 _TO_LOWER = repeat(one_of(_CAPITALS, without(CHARACTER, inputs(_CAPITALS))), 0)
 
@@ -129,8 +131,12 @@ class Inverse:
         # In "twenty thousand twenty five thousand", the first number must not take half of 25.
         tens = seq(repeat(ANY_BYTE, 0), inputs(self.whole @ seq(NONZERO, "0")))
         whole = self.rule("cardinal", "whole", self.sign, self.whole)
-        yield replace(whole, only=without(repeat(ANY_BYTE), tens))
-        yield replace(whole, only=tens, after=self.end(self.before(inputs(self.within(1, 9)))))
+        ones = inputs(self.within(1, 9))
+        if (seq(inputs(self.within(20, 20)), self.gap, ones) @ self.whole).num_states():
+            yield replace(whole, only=without(repeat(ANY_BYTE), tens))
+            yield replace(whole, only=tens, after=self.end(self.before(ones)))
+        else:
+            yield whole
         yield self.rule("decimal", "decimal", self.sign, self.whole, self.places, after=Context(self.word_end))
         if self.kept_scales:
             dotted = any(each.endswith(".") for each in self.kept_scales.values())
@@ -192,8 +198,7 @@ class Inverse:
     def digit_groups(self) -> Rule:
         """A telephone number, with a pause after each group."""
         groups = join(join(self.digit, delete(self.gap)), cross(", ", "-"))
-        shape = seq(digits(1, 12), repeat(seq("-", digits(2, 12)), 1, 6)) @ repeat(one_of(DIGIT, "-"), 7)
-        return self.rule("telephone", "groups", groups @ shape, after=Context(self.word_end), cost=USUAL + 1)
+        return self.rule("telephone", "groups", groups @ TELEPHONE, after=Context(self.word_end), cost=USUAL + 1)
 
     def spelled_decimals(self, units: Fst) -> Iterator[Rule]:
         """One oh seven point nine. In "two three point five inch disks", the first digit counts."""

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from textnorm.fst.build import Context, Grammar, Rule, cross, one_of
+from textnorm.fst.build import DIGIT, Context, Grammar, Rule, cross, mapping, one_of, without
 from textnorm.fst.build.unicode import matching
 from textnorm.grammar import figures, initials
 from textnorm.grammar.characters import ZWNJ
+from textnorm.grammar.edges import END, WORD_START
 from textnorm.grammar.language import Language
 
 # Numbers go from words to digits, or else from digits to words.
@@ -23,6 +24,10 @@ def scored(language: Language, own: Iterable[Rule] = ()) -> Grammar:
     # Whether letters are spelled depends on their case, so they are joined instead.
     aloud = {"spoken": {"skip": ["letters"], "apart": language.tables.listed("heard", "and")}}
     rules = [*own, *figures.rules(language), *initials.rules(language)]
+    # The spoken task knows these only by their capital or their dot, which a transcript may lack.
+    if titles := dict(pair.split("=") for pair in language.tables.listed("scoring", "title")):
+        start = Context(without(WORD_START, DIGIT))
+        rules.append(Rule("abbreviation", "title", mapping(titles), before=start, after=END))
     return grammar(language.name, aloud | TO_DIGITS, rules, figures.any_case(language.alphabet))
 
 

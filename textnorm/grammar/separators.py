@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from textnorm.fst.build import Context, Rule, one_of
+from textnorm.fst.build import Context, Rule, maybe, one_of, seq
 from textnorm.grammar.costs import USUAL
-from textnorm.grammar.digits import digits, grouped
+from textnorm.grammar.digits import between, digits, grouped
 from textnorm.grammar.edges import after
 from textnorm.grammar.guards import heard
 from textnorm.grammar.inverse import Inverse, lower
@@ -32,9 +32,14 @@ def with_separators(language: Language, inverse: Inverse, rules: Iterable[Rule])
 
 def _names(language: Language, inverse: Inverse) -> Iterator[Rule]:
     """A year or the number of a room has no separator."""
-    yield inverse.rule("cardinal", "year", inverse.within(2001, 2099), cost=USUAL - 2)
-    cues = one_of(heard(language, "year", "label"), lower(row["name"] for row in language.tables.rows("months")))
-    if cues.num_states():
-        four_digits = (inverse.whole @ digits(4)).optimize()
-        before = Context(after(cues) if language.space else one_of(cues, cues + " "))
-        yield inverse.rule("cardinal", "year", four_digits, before=before, cost=USUAL - 3)
+    no_count = inverse.end(inverse.before(lower(language.tables.listed("words", "counted"))))
+    yield inverse.rule("cardinal", "year", inverse.within(2001, 2099), after=no_count, cost=USUAL - 2)
+    dated = one_of(heard(language, "year"), lower(row["name"] for row in language.tables.rows("months")))
+    for name, cues, numbers, cost in (
+        ("year", dated, between(1000, 2699), USUAL - 3),  # the Buddhist era too
+        ("label", heard(language, "label"), digits(4, 6), USUAL - 4),
+    ):
+        if cues.num_states():
+            before = Context(after(cues) if language.space else seq(cues, maybe(" ")))
+            body = (inverse.whole @ numbers).optimize()
+            yield inverse.rule("cardinal", name, body, before=before, after=no_count, cost=cost)

@@ -34,7 +34,8 @@ def written(
     """
     inverse = inverse or inverse_of(language)
     rules = [*_numbers(language, inverse), *_quantities(language, inverse, sign_first, tight), *own]
-    rules += guard_rules(language, inverse)
+    moved = [unit for unit in language.units if sign_first and unit.kind == "money"]
+    rules += guard_rules(language, inverse, lower(*(unit.noun.usual_forms for unit in moved)))
     return Grammar(
         language.name,
         list(with_separators(language, inverse, rules)),
@@ -109,6 +110,9 @@ def _numbers(language: Language, inverse: Inverse) -> Iterator[Rule]:
         # With one point, it is a decimal if the same word serves both.
         least = 2 if point == language.tables.word("point").lower() else 1
         yield inverse.rule("decimal", "version", field, later, *[later] * (least - 1), maybe(later), cost=USUAL + 2)
+        spelled = (join(inverse.digit, delete(inverse.gap)) @ digits(1, 3)).optimize()
+        octet = seq(cross(seq(inverse.gap, point, inverse.gap), "."), spelled)
+        yield inverse.rule("decimal", "fields", spelled, octet, octet, octet, cost=USUAL + 3)
     if idioms := language.tables.listed("words", "idiom"):
         yield inverse.idioms(idioms, unit_words(language), lower([language.tables.word("point")]))
 
@@ -124,7 +128,7 @@ def _quantities(language: Language, inverse: Inverse, sign_first: bool, tight: s
         if names := symbols(kind):
             yield from inverse.units(kind, names)
     if (units := unit_words(language)).num_states():
-        yield inverse.before_words("measure", units, 2 if language.space else 1)
+        yield inverse.before_words("measure", units, 2 if language.space else 0)
         if to := language.tables.word("to"):  # five to ten kilometers
             rest = seq(to.lower(), inverse.gap, repeat(seq(inverse.words, inverse.gap)), units)
             yield inverse.before_words("range", rest, 1)

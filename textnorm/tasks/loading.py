@@ -11,7 +11,7 @@ from textnorm.core.stage import TextStage
 from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import CompiledGrammar, load_table
 from textnorm.tasks.text import STEPS, step_class
-from textnorm.tasks.text.neighbours import Neighbours
+from textnorm.tasks.text.aloud import BeforeReading
 from textnorm.tasks.text.step import StepOptions
 
 
@@ -52,7 +52,7 @@ def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: Ste
     skipped = set(settings.get("skip", ())) & set(classes_of(load_table(catalog.find(lang, name))))
     choices = {option: str(value) for option, value in settings.get("options", {}).items()}
     stage = load_grammar({"lang": lang, "task": name, "skip": sorted(skipped), "lexicon": kept, "options": choices})
-    return [Neighbours(settings, options, stage), stage] if "apart" in settings else [stage]
+    return [BeforeReading(settings, options, stage), stage] if "apart" in settings else [stage]
 
 
 def classes_of(table: CompiledGrammar) -> list[str]:

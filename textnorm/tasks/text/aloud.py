@@ -1,0 +1,69 @@
+"""Prepares a text to be read aloud on its way to the scoring form, so that reading it changes no value."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from textnorm.core.stage import TextStage
+from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
+
+_REACH = 64  # characters on each side: more than any telephone number or date
+_GAPS = " \u00a0\u202f"
+_DIGIT = re.compile("[0-9]")
+_DIGITS = re.compile("[0-9]+")
+_LINE = re.compile("[^\r\n]+")
+_NEXT_NUMBER = re.compile(f"[{_GAPS}][$€£]?[0-9]")
+_NEXT_WORD = re.compile(rf"[{_GAPS}](\w+)")
+_SHOUTED = re.compile(r"[^\W\d]{4}")
+_LONGEST_WORD = 32
+
+
+class BeforeReading(TextRewriter):
+    """Puts a comma between two numbers, or 20 5 would come back as 25. Those that `reader` reads as one get none.
+
+    A line in capitals is put in lower case, since the spoken task tells units apart by their case. The setting
+    `apart` lists the words that can stand inside the name of a number, as in 100 and 5.
+    """
+
+    kind = "spacing"
+
+    def __init__(self, settings: Mapping[str, Any], options: StepOptions, reader: TextStage) -> None:
+        super().__init__(settings, options)
+        self._reader = reader
+        self._values = {word.lower(): int(value) for word, value in (reader.number_words or {}).items() if value.isdigit()}
+        words = "|".join(map(re.escape, settings["apart"])) or "(?!)"
+        self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])")
+
+    def _rewritten(self, text: str) -> tuple[str, int, int]:
+        is_plain = not (_DIGIT.search(text) or "\n" in text or "\r" in text)
+        return (text, 0, 0) if is_plain else super()._rewritten(text)
+
+    def _replacements(self, text: str) -> Iterator[Replacement]:
+        for found in _LINE.finditer(text):
+            line, offset = found[0], found.start()
+            if not _DIGIT.search(line):
+                continue
+            changes = {}
+            if line.isupper() and _SHOUTED.search(line):
+                changes = {at: (each.lower(), "capitals") for at, each in enumerate(line) if each.isupper()}
+            changes |= dict.fromkeys(self._gaps(line), (", ", "neighbours"))
+            for at in sorted(changes):
+                yield offset + at, offset + at + 1, *changes[at]
+
+    def _gaps(self, line: str) -> Iterator[int]:
+        for number in _DIGITS.finditer(line):
+            start, end = number.span()
+            if start > 1 and line[start - 1] in _GAPS:
+                last = line[max(start - _LONGEST_WORD, 0) : start - 1].rpartition(" ")[2]
+                if last.rpartition("-")[2].lower() in self._values:
+                    yield start - 1
+            word = _NEXT_WORD.match(line, end)
+            is_counted = word and self._values.get(word[1].lower(), 100) < 100
+            if is_counted or _NEXT_NUMBER.match(line, end) or self._joined.match(line, end):
+                if not self._is_read_across(line, end):
+                    yield end
+
+    def _is_read_across(self, line: str, gap: int) -> bool:
+        start = max(gap - _REACH, 0)
+        edits = self._reader.analyze(line[start : gap + _REACH]).edits
+        return any(edit.start < gap - start < edit.end for edit in edits)
