@@ -120,6 +120,8 @@ def _numbers(language: Language, inverse: Inverse, ordinal: Fst, digit: Fst) -> 
 
     dash = cross(seq(maybe(","), " "), "-")
     yield inverse.rule("telephone", "american", group(3), cross(", ", "-"), group(3), dash, group(4), cost=SPECIFIC)
+    toll_free = seq(maybe(cross("one", "1"), dash), inverse.within(2, 9), cross(" hundred", "00"))
+    yield inverse.rule("telephone", "hundred", toll_free, dash, group(3), dash, group(4), cost=SPECIFIC)
     in_pairs = seq(inverse.within(1, 9), delete(" "), pair_of(language))
     octet = one_of(join(digit, delete(" ")), inverse.within(10, 255), in_pairs) @ between(0, 255)
     yield inverse.rule(
@@ -132,7 +134,7 @@ def _pairs(language: Language, inverse: Inverse, pair: Fst) -> Iterator[Rule]:
     three, four = (seq(inverse.within(*first), delete(" "), pair).optimize() for first in ((1, 9), (10, 99)))
     no_time = three @ seq(digits(1), between(60, 99))
     yield inverse.rule("cardinal", "pairs", no_time, after=_NO_WORD, cost=USUAL + 2)
-    yield inverse.rule("cardinal", "pairs", three, before=Context(LINE_EDGE), after=Context(LINE_EDGE), cost=USUAL + 3)
+    yield inverse.rule("pair", "alone", three, before=Context(LINE_EDGE), after=Context(LINE_EDGE), cost=USUAL + 3)
     either = one_of(three, four)
     no_amount = inverse.end("-", before(one_of(unit_words(language), inverse.words)))
     label = Context(after(heard(language, "label")))
@@ -188,8 +190,9 @@ def _dates(language: Language, inverse: Inverse, ordinal: Fst) -> Iterator[Rule]
     yield inverse.rule("date", "year", year @ no_time, after=no_amount, cost=USUAL + 2)
     dated = seq(lower(names), " ", digits(1, 2), maybe(","))
     cue = Context(after(one_of("in", "year", "of", "circa", names, lower(names), dated)))
-    for left, right in (cue, no_amount), (Context(LINE_EDGE), Context(LINE_EDGE)):
-        yield inverse.rule("date", "year", year @ between(1001, 1299), before=left, after=right, cost=USUAL + 1)
+    early, edge = year @ between(1001, 1299), Context(LINE_EDGE)
+    yield inverse.rule("date", "year", early, before=cue, after=no_amount, cost=USUAL + 1)
+    yield inverse.rule("date", "year", early, before=edge, after=edge, cost=USUAL + 1)
     yield inverse.rule(
         "date",
         "decade",

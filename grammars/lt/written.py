@@ -120,6 +120,9 @@ def _ordinal_rules(inverse: Inverse) -> Iterator[Rule]:
     ending = one_of(ordinal_endings(LITHUANIAN, _ORDINAL_FORMS))
     ordinal = seq(stem, insert("-"), ending).optimize()
     yield from inverse.or_kept(inverse.rule("ordinal", "ending", ordinal, cost=USUAL + 1))
+    # In a range of years, the next thousand starts a number of its own.
+    year = seq(stem @ digits(4), insert("-"), ending).optimize()
+    yield inverse.rule("ordinal", "year", year, after=END, cost=USUAL + 3)
     yield from _fractions(inverse, stem)
     # šimtai vaikų is hundreds of children.
     hundreds_of = lower(scale_word(LITHUANIAN, 2, case, "few") for case in _CASES)

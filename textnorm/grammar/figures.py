@@ -78,7 +78,8 @@ def _scaled(whole: Fst, point: str, name: str, zeros: int) -> Fst:
 def _forms(language: Language, unit: Unit) -> list[str]:
     """The spoken task spells the capitals in a name such as US-Dollar, and a text has them together."""
     names = spoken_names(language, unit)
-    return [*unit.written, *sorted(names | {re.sub(r"\b(\w) (?=\w\b)", r"\1", name) for name in names})]
+    names |= {re.sub(r"\b(\w) (?=\w\b)", r"\1", name) for name in names}
+    return [*unit.written, *sorted(names | {name.replace("-", " ") for name in names})]
 
 
 def _symbols(language: Language, units: list[Unit]) -> dict[str, str]:

@@ -28,6 +28,8 @@ def rules(language: Language) -> Iterator[Rule]:
     in_text = Context(without(WORD_START, DIGIT), unless=one_of(shouted, seq(alphabet.lower, "'")))
     yield Rule("spelling", "initials", one_of(runs), before=start, after=_END, cost=2)
     yield Rule("spelling", "initials", capitals, before=in_text, after=_END, cost=3)
+    possessive = Context(seq("'", alphabet.lower))
+    yield Rule("spelling", "initials", [_run(alphabet.lower, "."), delete(".")], before=start, after=possessive)
     spelled = seq(no_word, repeat(seq(delete(" "), alphabet.lower), 2))
     yield Rule("spelling", "initials", spelled, before=start, after=_END, cost=4)
     names = {row["name"]: row["letter"] for row in reversed(language.tables.rows("letters"))}

@@ -10,8 +10,8 @@ from textnorm.grammar.characters import ZWNJ
 from textnorm.grammar.edges import END, WORD_START
 from textnorm.grammar.language import Language
 
-# Numbers go from words to digits, or else from digits to words.
-TO_DIGITS = {"written": {"options": {"smallest": "0"}}}
+# Numbers go from words to digits, or else from digits to words. The class `pair` takes nine forty for 940, not 9:40.
+TO_DIGITS = {"written": {"options": {"smallest": "0"}, "skip": ["pair"]}}
 # The skipped classes depend on capitals or on an optional extra, so the two sides could be treated differently.
 TO_WORDS = {"spoken": {"skip": ["letters", "roman", "repetition"]}}
 
@@ -24,6 +24,9 @@ def scored(language: Language, own: Iterable[Rule] = ()) -> Grammar:
     # Whether letters are spelled depends on their case, so they are joined instead.
     aloud = {"spoken": {"skip": ["letters"], "apart": language.tables.listed("heard", "and")}}
     rules = [*own, *figures.rules(language), *initials.rules(language)]
+    # The written task gives this sign back only in an address that it is sure of.
+    if at := next((row["reading"] for row in language.tables.rows("symbols") if row["symbol"] == "@"), ""):
+        rules.append(Rule("spelling", "at", cross("@", f" {at} ")))
     # The spoken task knows these only by their capital or their dot, which a transcript may lack.
     if titles := dict(pair.split("=") for pair in language.tables.listed("scoring", "title")):
         start = Context(without(WORD_START, DIGIT))

@@ -9,13 +9,19 @@ from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 _REACH = 64  # characters on each side: more than any telephone number or date
 _GAPS = " \u00a0\u202f"
-_DIGIT = re.compile("[0-9]")
-_DIGITS = re.compile("[0-9]+")
+_NO_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
+_DIGITS = re.compile("[0-9][0-9]*")  # re skips to a first character faster than to a repeat
 _LINE = re.compile("[^\r\n]+")
-_NEXT_NUMBER = re.compile(f"[{_GAPS}][$€£]?[0-9]")
+_NEXT_NUMBER = re.compile(f"[{_GAPS}][0-9]")
+_NEXT_SUM = re.compile(f"[{_GAPS}][$€£][0-9]")
 _NEXT_WORD = re.compile(rf"[{_GAPS}](\w+)")
 _SHOUTED = re.compile(r"[^\W\d]{4}")
 _LONGEST_WORD = 32
+
+
+def _has_digit(text: str) -> bool:
+    """Several times faster than a regular expression, and most lines have none."""
+    return bool(text.encode(errors="replace").translate(None, _NO_DIGITS))
 
 
 class BeforeReading(TextRewriter):
@@ -35,13 +41,12 @@ class BeforeReading(TextRewriter):
         self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])")
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
-        is_plain = not (_DIGIT.search(text) or "\n" in text or "\r" in text)
-        return (text, 0, 0) if is_plain else super()._rewritten(text)
+        return super()._rewritten(text) if _has_digit(text) else (text, 0, 0)
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         for found in _LINE.finditer(text):
             line, offset = found[0], found.start()
-            if not _DIGIT.search(line):
+            if not _has_digit(line):
                 continue
             changes = {}
             if line.isupper() and _SHOUTED.search(line):
@@ -59,9 +64,9 @@ class BeforeReading(TextRewriter):
                     yield start - 1
             word = _NEXT_WORD.match(line, end)
             is_counted = word and self._values.get(word[1].lower(), 100) < 100
-            if is_counted or _NEXT_NUMBER.match(line, end) or self._joined.match(line, end):
-                if not self._is_read_across(line, end):
-                    yield end
+            is_close = is_counted or _NEXT_NUMBER.match(line, end) or self._joined.match(line, end)
+            if _NEXT_SUM.match(line, end) or (is_close and not self._is_read_across(line, end)):
+                yield end
 
     def _is_read_across(self, line: str, gap: int) -> bool:
         start = max(gap - _REACH, 0)
