@@ -31,8 +31,8 @@ def between(low: int, high: int) -> Fst:
 
 
 def falling() -> Fst:
-    """Accepts two digits with a dash between them, where the second is no greater."""
-    return one_of(f"{first}-{second}" for first in range(10) for second in range(first + 1))
+    """Accepts two numbers below 100 with a dash between them, where the second is no greater."""
+    return one_of(f"{first}-{second}" for first in range(100) for second in range(first + 1)).optimize()
 
 
 def two_digits(low: int, high: int) -> Fst:
