@@ -183,7 +183,10 @@ def _pair_in_digits(match: re.Match[str]) -> str:
 
 def keeps_value(lang: str, case: Case, text: str) -> bool:
     """A sum below one may come back as coins, which do not name their currency."""
-    style, found = STYLES[lang], _read_value(lang, case.kind, _ARTICLE.sub(lambda match: "-1" if match[1] else "1", text))
+    style, found = (
+        STYLES[lang],
+        _read_value(lang, case.kind, _ARTICLE.sub(lambda match: "-1" if match[1] else "1", text)),
+    )
     if found.numbers != case.value.numbers or len(found.marks) != len(case.value.marks):
         return False
     pairs = zip(found.marks, case.value.marks, strict=True)

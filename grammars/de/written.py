@@ -93,9 +93,7 @@ def _times(inverse: Inverse) -> Iterator[Rule]:
     )
     quarter = cross(one_of("viertel vor ", "dreiviertel "), ":45 Uhr")
     before_hour = one_of(seq(to, delete(" vor ")), around_half, cross("halb ", ":30 Uhr"), quarter)
-    past = one_of(
-        seq(insert(":"), count @ padded(), cross(" nach ", " Uhr")), cross("viertel nach ", ":15 Uhr")
-    )
+    past = one_of(seq(insert(":"), count @ padded(), cross(" nach ", " Uhr")), cross("viertel nach ", ":15 Uhr"))
     for offset, whole in (before_hour, earlier), (past, inverse.within(1, 12)):
         body = offset, whole, delete(maybe(" uhr"))
         yield inverse.rule("time", "offset", *body, order=(1, 0, 2), after=no_amount, cost=SPECIFIC)

@@ -52,7 +52,9 @@ def rules(language: Language) -> Iterator[Rule]:
     # The written task puts hyphens between the groups of a telephone number.
     groups = TELEPHONE @ repeat(one_of(DIGIT, delete("-")))
     yield Rule("number", "telephone", groups, before=start, after=Context(NOT_DIGIT))
-    if units := _symbols(language, [unit for unit in language.units if unit.kind != "money" or len(unit.written[0]) > 1]):
+    if units := _symbols(
+        language, [unit for unit in language.units if unit.kind != "money" or len(unit.written[0]) > 1]
+    ):
         spaced = {form: symbol if symbol in "%‰°" else f" {symbol}" for form, symbol in units.items()}
         yield Rule("number", "unit", seq(_GAP, mapping(spaced)), before=_AFTER_NUMBER, after=END)
     if signs := _symbols(

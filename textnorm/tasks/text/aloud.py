@@ -36,7 +36,9 @@ class BeforeReading(TextRewriter):
     def __init__(self, settings: Mapping[str, Any], options: StepOptions, reader: TextStage) -> None:
         super().__init__(settings, options)
         self._reader = reader
-        self._values = {word.lower(): int(value) for word, value in (reader.number_words or {}).items() if value.isdigit()}
+        self._values = {
+            word.lower(): int(value) for word, value in (reader.number_words or {}).items() if value.isdigit()
+        }
         words = "|".join(map(re.escape, settings["apart"])) or "(?!)"
         self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])")
 
