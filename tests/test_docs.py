@@ -86,4 +86,15 @@ def test_the_tables_of_other_classes():
     for lang, kind, written, spoken in rows:
         analysis = textnorm.load(lang).analyze(written)
         assert (analysis.text, analysis.edits[0].kind) == (spoken, kind)
-    assert sorted({row[1] for row in rows if row[0] == "en"}) == load_table(catalog.find("en", "spoken")).classes
+    # Only an option brings in the class code.
+    classes = {row[1] for row in rows if row[0] == "en"} | {"code"}
+    assert sorted(classes) == load_table(catalog.find("en", "spoken")).classes
+
+
+def test_the_table_of_spoken_options():
+    page = (ROOT / "docs/spoken.md").read_text("utf-8")
+    rows = re.findall(r"^\| `([\w-]+)=(\w+)` \| `(.+)` \| (.+) \|$", page, re.MULTILINE)
+    for name, value, written, spoken in rows:
+        assert textnorm.normalize(written, "en", options={name: value}) == spoken
+    offered = load_table(catalog.find("en", "spoken")).options
+    assert {row[:2] for row in rows} == {(name, value) for name, values in offered.items() for value in values}

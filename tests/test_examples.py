@@ -1,5 +1,6 @@
 """Runs every grammar's example files."""
 
+import re
 import unicodedata
 
 import pytest
@@ -39,5 +40,8 @@ def test_other_encodings_read_like_the_plain_one(plain, other):
         return unicodedata.normalize("NFC", text).replace(other, plain).replace("–", "-")
 
     for example in (each for each in PASSING if each.task == "spoken"):
+        # After a comma or a colon, an em dash is a pause and no minus sign.
+        if other == "—" and re.search("[,:;]-", example.source):
+            continue
         retyped = example.source.replace(plain, other) if plain else unicodedata.normalize(other, example.source)
         assert folded(normalized(retyped, example)) == folded(example.expected)

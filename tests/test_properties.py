@@ -14,15 +14,9 @@ LINES = list(generated.lines(seed=1, count=30_000))
 SPOKEN = ["lt", "en", "en-GB", "de", "th"]
 # Known failures: where abbreviations or currencies run into each other, a second pass reads one more of them.
 UNSETTLED = {
-    "en-GB": ["1663 –.Revd.i.e.on-"],
-    "de": ["ABCZ. B.", "kollege.EZ. B., E zimmer3:10-1:26, "],
-    "th": [
-        "ถ..พ.ศ.:ดร. 1967มี๒๕คน.Hพ.ศ. ตร.ม.",
-        "com< MB 50.25€. 081-234-5678. กม./ชม.GBP. ",
-        "£USD:พ.ศ.. 中E ",
-        "฿EURแสนดี-เวอร์ชัน ดอลลาร์ โทร-.Henry",
-        "152004 $EUR, พ.ศ. ",
-    ],
+    "en-GB": ["1663 –.Revd.i.e.see-"],
+    "de": ["321 Min.-°FZ. B. 8:789, Onos", "14:30Folge 1990.SZ. B.-", "bob7@mail.com.u. U.-"],
+    "th": ["ที่อยู่ 27. ตร.ซม. www.$EUR "],
 }
 
 

@@ -40,7 +40,14 @@ def test_times_follow_merged_and_divided_words():
 
 @pytest.mark.parametrize(
     ("written", "spoken"),
-    [("เก่งๆ", "เก่ง เก่ง"), ("เขาเป็นคนดีๆ", "เขาเป็นคนดี ดี"), ("มีเด็ก ๆ 2 คน", "มีเด็ก เด็ก สอง คน"), ("ๆ", "ๆ")],
+    [
+        ("มุขตลกๆ", "มุขตลก ตลก"),
+        ("ตอนเช้าๆ", "ตอนเช้า เช้า"),
+        ("เก่งๆ", "เก่ง เก่ง"),
+        ("เขาเป็นคนดีๆ", "เขาเป็นคนดี ดี"),
+        ("มีเด็ก ๆ 2 คน", "มีเด็ก เด็ก สอง คน"),
+        ("ๆ", "ๆ"),
+    ],
 )
 def test_mai_yamok_repeats_one_word(written, spoken):
     pytest.importorskip("pythainlp")

@@ -210,12 +210,12 @@ def _accepts(acceptor: Fst, string: str) -> bool:
 
 
 def _with_names(unit: Unit) -> Iterator[str]:
-    """Yields a unit's spellings followed by its name, or by the first or last word of a name of two."""
+    """Yields a unit's signs followed by its name, or by the first or last word of a name of two."""
     names = sorted(unit.noun.usual_forms)
     names += [word for name in names if name.count(" ") == 1 for word in name.split()]
     for written in unit.written:
-        # Only the commonest units are written so, and all of them would make the table much larger.
-        if "alone" in unit.use or not written[0].isalpha():
+        # People repeat only signs, and patterns/repeats.tsv reads currencies with far fewer states.
+        if not written[0].isalpha() and "currency" not in unit.features:
             yield from (f"{written} {name}" for name in names)
 
 

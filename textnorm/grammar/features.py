@@ -69,7 +69,7 @@ class FeatureSystem:
                 if value in self._values or value in self._features:
                     raise GrammarError(f"the value {value!r} of the feature {feature!r} is taken. Rename it.")
                 self._values[value] = feature, value
-        self._values |= {f"{name}={value}": (name, value) for name, choices in self.values.items() for value in choices}
+        self._values |= {f"{name}={value}": (name, value) for name, each in (qualified or {}).items() for value in each}
 
     def of_row(self, row: Mapping[str, str]) -> Features:
         """Returns a noun's inherent features from their columns. An empty cell gives the default."""
