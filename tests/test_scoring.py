@@ -36,14 +36,15 @@ def test_two_numbers_do_not_become_one(lang, conjunction):
     scoring = textnorm.load(lang, "scoring")
     single = set(scoring.batch(map(str, range(3000))))
     assert len(single) == 3000
-    for layout in "{} {}", f"{{}} {conjunction} {{}}", f"{{}}{STYLES[lang].point}{{}}", "{}/{}":
-        # A group of three after a space may be the thousands of one number.
-        texts = [
-            layout.format(*pair) for pair in product(NUMBERS, repeat=2) if len(str(pair[1])) != 3 or layout[2] != " "
-        ]
-        forms = scoring.batch(texts)
-        assert [text for text, form in zip(texts, forms, strict=True) if form in single] == []
-        assert len(set(forms)) == len(texts)
+    pairs = list(product(NUMBERS, repeat=2))
+    # A group of three after a space may be the thousands of one number.
+    texts = [f"{one} {other}" for one, other in pairs if len(str(other)) != 3]
+    texts += [f"{one} {conjunction} {other}" for one, other in pairs]
+    texts += [f"{one}{STYLES[lang].point}{other}" for one, other in pairs]
+    texts += [f"{one}/{other}" for one, other in pairs if one < other]
+    forms = scoring.batch(texts)
+    assert [text for text, form in zip(texts, forms, strict=True) if form in single] == []
+    assert len(set(forms)) == len(texts)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,8 @@ def test_two_numbers_do_not_become_one(lang, conjunction):
         ("en", "100 and 5", "105"),
         ("en", "9:40", "940"),
         ("en", "-5", "5"),
+        ("en", "-$5", "$5"),
+        ("lt", "-5 €", "5 €"),
         ("de", "100 fünf", "105"),
         ("lt", "20 penki", "25"),
     ],

@@ -102,7 +102,7 @@ def _fractions(inverse: Inverse, stem: Fst) -> Iterator[Rule]:
     tables = map(LITHUANIAN.numerals, LITHUANIAN.system.forms("case fem regular"))
     feminine = lower(*(names for table in tables for names in table.values()))
     count = seq(maybe(inputs(inverse.within(20, 90)), " "), feminine) @ inverse.within(1, 99)
-    part = seq(stem @ between(2, 99), ending).optimize()
+    part = seq(stem @ one_of(between(2, 99), between(101, 999)), ending).optimize()
     no_year = inverse.end(inverse.before(one_of(_noun("metai"), _noun("metinės"))))
     yield inverse.rule(
         "fraction", "fraction", inverse.sign, count, cross(" ", "/"), part, after=no_year, cost=USUAL + 2

@@ -92,7 +92,9 @@ class Analysis:
         """This analysis followed by one of its `text`. Edits that overlap merge, their names joined by +."""
         if later.source != self.text:
             raise ValueError("the later analysis must start from this one's text")
-        return Analysis.from_replacements(self.source, _merged_replacements(self, later))
+        # A later edit may undo an earlier one.
+        changes = (each for each in _merged_replacements(self, later) if each[2] != self.source[each[0] : each[1]])
+        return Analysis.from_replacements(self.source, changes)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

@@ -20,7 +20,7 @@ from textnorm.fst.build import (
 )
 from textnorm.grammar.alphabet import Alphabet
 from textnorm.grammar.digits import NONZERO, digits, grouped
-from textnorm.grammar.edges import END, NOT_DIGIT, NUMBER_END
+from textnorm.grammar.edges import END, NOT_DIGIT, NUMBER_END, WORD_START
 from textnorm.grammar.features import Features
 from textnorm.grammar.inverse import TELEPHONE
 from textnorm.grammar.language import Language, Unit
@@ -62,6 +62,11 @@ def rules(language: Language) -> Iterator[Rule]:
     ):
         sign = seq(_GAP, mapping(signs))
         yield Rule("number", "sum", [number, sign], order=(1, 0), before=start, after=Context(NUMBER_END))
+        # A minus sign is kept only directly before a digit.
+        alone = Context(without(WORD_START, DIGIT))
+        yield Rule("number", "debt", ["-", number, sign], order=(2, 0, 1), before=alone, after=Context(NUMBER_END))
+        currency = one_of(sorted(set(signs.values())))
+        yield Rule("number", "minus", ["-", currency], order=(1, 0), before=alone, after=Context(DIGIT))
     yield Rule(
         "number", "point", cross(language.say("point").lower(), point), before=_AFTER_NUMBER, after=Context(DIGIT)
     )

@@ -193,7 +193,7 @@ class Inverse:
     def digit_string(self) -> Rule:
         """Four digits or more. Fewer are as likely to be counting."""
         run = join(self.digit, delete(self.gap)) @ digits(4, 64)
-        return self.rule("digit", "digits", run, after=Context(self.word_end), cost=USUAL + 1)
+        return self.rule("digit", "digits", self.sign, run, after=Context(self.word_end), cost=USUAL + 1)
 
     def digit_groups(self) -> Rule:
         """A telephone number, with a pause after each group."""
