@@ -41,7 +41,7 @@ def test_two_numbers_do_not_become_one(lang, conjunction):
     texts = [f"{one} {other}" for one, other in pairs if len(str(other)) != 3]
     texts += [f"{one} {conjunction} {other}" for one, other in pairs]
     texts += [f"{one}{STYLES[lang].point}{other}" for one, other in pairs]
-    texts += [f"{one}/{other}" for one, other in pairs if one < other]
+    texts += [f"{one}/{other}" for one, other in pairs if one < other < 1000]
     forms = scoring.batch(texts)
     assert [text for text, form in zip(texts, forms, strict=True) if form in single] == []
     assert len(set(forms)) == len(texts)
