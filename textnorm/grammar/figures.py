@@ -1,5 +1,6 @@
 """For scoring: one layout for a number in digits, whether it was typed so or came from the written task."""
 
+import re
 from collections.abc import Iterator
 
 from textnorm.fst.build import (
@@ -19,8 +20,9 @@ from textnorm.fst.build import (
 )
 from textnorm.grammar.alphabet import Alphabet
 from textnorm.grammar.digits import NONZERO, digits, grouped
-from textnorm.grammar.edges import END, NOT_DIGIT, NUMBER_END
+from textnorm.grammar.edges import END, NOT_DIGIT, NUMBER_END, WORD_START
 from textnorm.grammar.features import Features
+from textnorm.grammar.inverse import TELEPHONE
 from textnorm.grammar.language import Language, Unit
 from textnorm.grammar.writing import spoken_names
 
@@ -47,7 +49,12 @@ def rules(language: Language) -> Iterator[Rule]:
     in_series = seq(" ", digits(4))  # a telephone number
     yield Rule("number", "plain", plain, before=start, after=Context(NOT_DIGIT, unless=in_series), cost=1)
     yield Rule("number", "scale", number, before=start, after=Context(NUMBER_END, unless=in_series))
-    if units := _symbols(language, [unit for unit in language.units if unit.kind != "money"]):
+    # The written task puts hyphens between the groups of a telephone number.
+    groups = TELEPHONE @ repeat(one_of(DIGIT, delete("-")))
+    yield Rule("number", "telephone", groups, before=start, after=Context(NOT_DIGIT))
+    if units := _symbols(
+        language, [unit for unit in language.units if unit.kind != "money" or len(unit.written[0]) > 1]
+    ):
         spaced = {form: symbol if symbol in "%‰°" else f" {symbol}" for form, symbol in units.items()}
         yield Rule("number", "unit", seq(_GAP, mapping(spaced)), before=_AFTER_NUMBER, after=END)
     if signs := _symbols(
@@ -55,6 +62,11 @@ def rules(language: Language) -> Iterator[Rule]:
     ):
         sign = seq(_GAP, mapping(signs))
         yield Rule("number", "sum", [number, sign], order=(1, 0), before=start, after=Context(NUMBER_END))
+        # A minus sign is kept only directly before a digit.
+        alone = Context(without(WORD_START, DIGIT))
+        yield Rule("number", "debt", ["-", number, sign], order=(2, 0, 1), before=alone, after=Context(NUMBER_END))
+        currency = one_of(sorted(set(signs.values())))
+        yield Rule("number", "minus", ["-", currency], order=(1, 0), before=alone, after=Context(DIGIT))
     yield Rule(
         "number", "point", cross(language.say("point").lower(), point), before=_AFTER_NUMBER, after=Context(DIGIT)
     )
@@ -71,7 +83,10 @@ def _scaled(whole: Fst, point: str, name: str, zeros: int) -> Fst:
 
 
 def _forms(language: Language, unit: Unit) -> list[str]:
-    return [*unit.written, *sorted(spoken_names(language, unit))]
+    """The spoken task spells the capitals in a name such as US-Dollar, and a text has them together."""
+    names = spoken_names(language, unit)
+    names |= {re.sub(r"\b(\w) (?=\w\b)", r"\1", name) for name in names}
+    return [*unit.written, *sorted(names | {name.replace("-", " ") for name in names})]
 
 
 def _symbols(language: Language, units: list[Unit]) -> dict[str, str]:

@@ -20,16 +20,20 @@ from textnorm.fst.build import (
     one_of,
     repeat,
     seq,
+    text,
     unpacked,
     without,
 )
 from textnorm.fst.build.builders import ANY_BYTE, CHARACTER
 from textnorm.fst.build.unicode import matching
-from textnorm.grammar.costs import CERTAIN, SPECIFIC, USUAL
+from textnorm.grammar.costs import CERTAIN, LAST_RESORT, SPECIFIC, USUAL
 from textnorm.grammar.digits import NONZERO, between, digits, padded
 from textnorm.grammar.edges import START, WORD_END, WORD_START
 
 SMALLEST = [str(value) for value in (10, *range(10), *range(11, 101))]
+OPTIONS = {"smallest": SMALLEST, "separators": ["off", "on"]}
+# Seven digits or more, in groups
+TELEPHONE = seq(repeat(DIGIT), repeat(seq("-", repeat(DIGIT, 2)))) @ repeat(seq(maybe("-"), DIGIT), 7)
 _CAPITALS = mapping((each, each.lower()) for each in matching(r"\p{Lu}", below=0x530))
 _TO_LOWER = repeat(one_of(_CAPITALS, without(CHARACTER, inputs(_CAPITALS))), 0)
 
@@ -61,6 +65,9 @@ class Inverse:
     kept_scales: What to write for each scale word that stays a word after a decimal.
     round_numbers: Whether those also stay after a whole number.
     gap: Accepts what stands between two words.
+    compounds: Whether number words are also written together.
+    ordinals: Accepts the ordinals that can end the name of a number.
+    halves: Reads other counts of a scale word, such as two and a half, and writes them as decimals.
     """
 
     whole: Fst
@@ -75,13 +82,16 @@ class Inverse:
     kept_scales: Mapping[str, str] = field(default_factory=dict)
     round_numbers: bool = False
     gap: Fst | str = " "
+    compounds: bool = False
+    ordinals: Fst = field(default_factory=Fst)
+    halves: Fst = field(default_factory=Fst)
     start: Context = START
     word_end: Fst = field(default_factory=WORD_END.copy)
 
     def before(self, *pieces: Fst | str) -> Fst:
         return seq(self.gap, *pieces, self.word_end)
 
-    def end(self, *vetoes: Fst) -> Context:
+    def end(self, *vetoes: Fst | str) -> Context:
         return Context(self.word_end, unless=one_of(self.before(self.scales), *vetoes))
 
     def rule(
@@ -106,7 +116,8 @@ class Inverse:
 
     @cached_property
     def counting(self) -> Fst:
-        return one_of(self.whole, cross(one_of(self.one), "1")) if self.one else self.whole
+        others = [word for word in self.one if not (text(word) @ self.whole).num_states()]
+        return one_of(self.whole, cross(one_of(others), "1")) if others else self.whole
 
     def within(self, low: int, high: int) -> Fst:
         return (self.whole @ between(low, high)).optimize()
@@ -120,8 +131,12 @@ class Inverse:
         # In "twenty thousand twenty five thousand", the first number must not take half of 25.
         tens = seq(repeat(ANY_BYTE, 0), inputs(self.whole @ seq(NONZERO, "0")))
         whole = self.rule("cardinal", "whole", self.sign, self.whole)
-        yield replace(whole, only=without(repeat(ANY_BYTE), tens))
-        yield replace(whole, only=tens, after=self.end(self.before(inputs(self.within(1, 9)))))
+        ones = inputs(self.within(1, 9))
+        if (seq(inputs(self.within(20, 20)), self.gap, ones) @ self.whole).num_states():
+            yield replace(whole, only=without(repeat(ANY_BYTE), tens))
+            yield replace(whole, only=tens, after=self.end(self.before(ones)))
+        else:
+            yield whole
         yield self.rule("decimal", "decimal", self.sign, self.whole, self.places, after=Context(self.word_end))
         if self.kept_scales:
             dotted = any(each.endswith(".") for each in self.kept_scales.values())
@@ -139,7 +154,7 @@ class Inverse:
     @cached_property
     def scaled(self) -> Fst:
         count = one_of(self.counting @ digits(1, 3), cross(one_of(self.articles), "1"))
-        amount = one_of(seq(self.whole @ digits(1, 4), self.places), [count] if self.round_numbers else [])
+        amount = one_of(seq(self.whole @ digits(1, 4), self.places), self.halves, [count] if self.round_numbers else [])
         return seq(amount, cross(self.gap, " "), mapping(self.kept_scales)).optimize()
 
     def small(self, kind: str, machine: Fst, writes: str | Fst = "") -> Iterator[Rule]:
@@ -160,6 +175,17 @@ class Inverse:
                     when={"smallest": smallest},
                 )
 
+    def or_kept(self, rule: Rule) -> Iterator[Rule]:
+        """Where a scale word forbids the rule, its words stay, or another rule would read the first of them."""
+        yield rule
+        yield replace(rule, after=Context(self.word_end), cost=LAST_RESORT, keep=True)
+
+    def everyday(self, words: Fst) -> Iterator[Rule]:
+        """Protects fractions such as two thirds, unless the option `smallest` converts every number."""
+        end = Context(self.word_end)
+        rule = Rule("fraction", "small", words, before=self.start, after=end, cost=USUAL - 10, keep=True)
+        return (replace(rule, when={"smallest": smallest}) for smallest in SMALLEST if int(smallest) > 1)
+
     def idioms(self, phrases: Iterable[str], *units: Fst) -> Rule:
         end = self.end(self.before(one_of(self.words, *units)))
         return Rule("cardinal", "idiom", lower(phrases), before=self.start, after=end, keep=True)
@@ -167,7 +193,20 @@ class Inverse:
     def digit_string(self) -> Rule:
         """Four digits or more. Fewer are as likely to be counting."""
         run = join(self.digit, delete(self.gap)) @ digits(4, 64)
-        return self.rule("digit", "digits", run, after=Context(self.word_end), cost=USUAL + 1)
+        return self.rule("digit", "digits", self.sign, run, after=Context(self.word_end), cost=USUAL + 1)
+
+    def digit_groups(self) -> Rule:
+        """A telephone number, with a pause after each group."""
+        groups = join(join(self.digit, delete(self.gap)), cross(", ", "-"))
+        return self.rule("telephone", "groups", groups @ TELEPHONE, after=Context(self.word_end), cost=USUAL + 1)
+
+    def spelled_decimals(self, units: Fst) -> Iterator[Rule]:
+        """One oh seven point nine. In "two three point five inch disks", the first digit counts."""
+        run = join(self.digit, delete(self.gap))
+        unsure = self.end("-", self.before(units)) if units.num_states() else None
+        for sizes, after in ((1, 2), unsure), ((3, 9), None):
+            body = self.sign, (run @ digits(*sizes)).optimize(), self.places
+            yield self.rule("decimal", "digits", *body, after=after, cost=USUAL + 1)
 
     def units(self, kind: str, names: Mapping[str, str]) -> Iterator[Rule]:
         """`names` gives what to write for each spoken unit, with its space."""
