@@ -1,6 +1,8 @@
 import os
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -48,6 +50,33 @@ def run(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture
+def with_patterns(tmp_path):
+    """The sample language, with a table of patterns."""
+    from tests.samples.animate.language import LANGUAGE
+    from textnorm.grammar import Tables
+
+    def with_patterns(*rows, header="name\tfor\tpattern\tcost\tbefore\tafter\torder\tflags", file="own"):
+        shutil.copytree(SAMPLES / "animate" / "tables", tmp_path / "tables", dirs_exist_ok=True)
+        (tmp_path / "patterns").mkdir(exist_ok=True)
+        (tmp_path / "patterns" / f"{file}.tsv").write_text("\n".join([header, *rows]), encoding="utf-8")
+        return replace(LANGUAGE, tables=Tables(tmp_path / "tables"))
+
+    return with_patterns
+
+
+@pytest.fixture
+def stage_of(tmp_path):
+    from textnorm.fst.build.compiler import compile_grammar
+    from textnorm.grammar import spoken
+
+    def stage_of(language):
+        (tmp_path / "table").write_bytes(compile_grammar(spoken(language)))
+        return textnorm.load(grammar=tmp_path / "table")
+
+    return stage_of
 
 
 def read_rows(path):

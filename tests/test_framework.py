@@ -31,28 +31,6 @@ def category(found, numeral):
     return name
 
 
-@pytest.fixture
-def with_patterns(tmp_path):
-    """The sample language, with a table of patterns."""
-
-    def with_patterns(*rows, header="name\tfor\tpattern\tcost\tbefore\tafter\torder\tflags", file="own"):
-        shutil.copytree(SAMPLES / "animate" / "tables", tmp_path / "tables", dirs_exist_ok=True)
-        (tmp_path / "patterns").mkdir(exist_ok=True)
-        (tmp_path / "patterns" / f"{file}.tsv").write_text("\n".join([header, *rows]), encoding="utf-8")
-        return replace(LANGUAGE, tables=Tables(tmp_path / "tables"))
-
-    return with_patterns
-
-
-@pytest.fixture
-def stage_of(tmp_path):
-    def stage_of(language):
-        (tmp_path / "table").write_bytes(compile_grammar(spoken(language)))
-        return textnorm.load(grammar=tmp_path / "table")
-
-    return stage_of
-
-
 @pytest.mark.parametrize(
     ("rule", "fitting", "others"),
     [
@@ -140,7 +118,7 @@ def test_a_language_replaces_and_extends_the_shared_tables(with_patterns, stage_
         (['a/{case}\t\t"1"'], "line 2: the name 'a/{case}' shows a feature"),
         (['a/b\t\t"1" "2"\t\t\t\t1 3'], "line 2: its order must list"),
         (['a/b\t\t"1"\t\t\t\t\tsinged'], "line 2: unknown flag 'singed'"),
-        (['a/b\t\t"1"\t\t("a" unless "b") "c"'], "line 2: a pattern with 'unless' is used inside another"),
+        (['a/b\t\t"1"\t\t("a" unless "b") "c"'], "line 2: a pattern with 'unless' or 'if' is used inside another"),
         (["a/b\t\tinteger"], "line 2: 'integer' does not take these arguments"),
         (["a/b\t\tordinal(digit)"], "line 2: Animate declares no ordinals"),
         (['a/b\t\t"1" - "1":"2"'], "line 2: an operator that needs plain text"),

@@ -50,6 +50,11 @@ def test_the_saved_sample_of_format_2_opens_whole():
     assert load_table(path).inputs == ("grammar:units.tsv",)
 
 
+def test_the_saved_sample_with_clauses_opens_whole():
+    stage = textnorm.load(grammar=SAMPLES / "clauses.v2.tnfst")
+    assert stage.batch(["kon sit 2#, 2#", "sit 2#", "2# mat"]) == ["kon sit dou, dou", "sit do", "doi mat"]
+
+
 def test_bundled_tables_are_current():
     sources = {source.table_name: source for source in find_sources(ROOT / "grammars")}
     paths = catalog.tables(plugins=False).values()
@@ -97,12 +102,12 @@ def test_a_wrong_header_under_a_right_checksum_is_refused(load_bytes, header):
         load_bytes(SAMPLE[:12] + hashlib.sha256(body).digest() + body)
 
 
-@pytest.mark.parametrize("sample", ["counting.v1.tnfst", "edges.v2.tnfst"])
+@pytest.mark.parametrize("sample", ["counting.v1.tnfst", "edges.v2.tnfst", "clauses.v2.tnfst"])
 def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample):
     header, stored = unpack_table((SAMPLES / sample).read_bytes(), SAMPLES)
     typecodes = {name: {1: "B", 2: "H", 4: "I"}[size] for name, size, *_ in header["arrays"]}
     rng = random.Random(2)
-    loaded = 0
+    loaded, line = 0, LINE + " ạ1 gạ—1 g中 Ana kon sit 2#, 2# mat"
     for _ in range(1500):
         arrays = {name: array(typecodes[name], data) for name, data in stored.items()}
         values = rng.choice([values for values in arrays.values() if values])
@@ -113,6 +118,6 @@ def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample):
             del values[-3:]
         with contextlib.suppress(TableError):
             stage = load_bytes(pack_table(header, arrays))
-            assert stage.analyze(LINE + " ạ1 gạ—1 g中").text == stage(LINE + " ạ1 gạ—1 g中")
+            assert stage.analyze(line).text == stage(line)
             loaded += 1
     assert 100 < loaded < 1400
