@@ -36,7 +36,9 @@ def passes(test, token):
     if test.kind == "prefixed":
         return token.text.startswith(*test.wanted)
     first, *others = [passes(part, token) for part in test.parts] or [False]
-    return first and not any(others) if test.kind == "but" else (all if test.kind == "all of" else any)([first, *others])
+    return (
+        first and not any(others) if test.kind == "but" else (all if test.kind == "all of" else any)([first, *others])
+    )
 
 
 def ends(pattern, tokens, starts, backwards):
@@ -74,7 +76,10 @@ class Clause:
         left = []
         for begin, stop, rule in earlier:
             if stop >= first:
-                left += [*self._tokens(first, begin), Token("", frozenset([" ".join(["match", rule.kind, *rule.tags])]))]
+                left += [
+                    *self._tokens(first, begin),
+                    Token("", frozenset([" ".join(["match", rule.kind, *rule.tags])])),
+                ]
                 first = stop
         left += self._tokens(first, start)
         right = self._tokens(end, end + len(line[end:].encode()[:CLAUSE_LIMIT].decode(errors="ignore")))

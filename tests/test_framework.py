@@ -2,20 +2,16 @@
 
 import json
 import re
-import shutil
-from dataclasses import replace
 
 import pytest
 
 pytest.importorskip("pynini")
 
-import textnorm
-from tests.conftest import ROOT, SAMPLES
+from tests.conftest import ROOT
 from tests.samples.animate.language import LANGUAGE
 from textnorm import GrammarError
 from textnorm.fst.build import text, unpacked
-from textnorm.fst.build.compiler import compile_grammar
-from textnorm.grammar import Features, Tables, spoken
+from textnorm.grammar import Features, spoken
 from textnorm.grammar.built_in import FUNCTIONS, BuiltInNames
 from textnorm.grammar.evaluation import patterns_of
 from textnorm.grammar.plurals import categories

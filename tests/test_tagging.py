@@ -38,9 +38,18 @@ def test_a_dictionary_gives_the_forms_whose_conditions_hold():
 
 
 def test_a_tree_generalizes_endings_and_keeps_only_frequent_exceptions():
-    words = {stem + ending: ((case,), 1.0) for stem in ("nam", "vyr", "kel") for ending, case in (("as", "nom"), ("o", "gen"))}
+    words = {
+        stem + ending: ((case,), 1.0)
+        for stem in ("nam", "vyr", "kel")
+        for ending, case in (("as", "nom"), ("o", "gen"))
+    }
     tree = trees.train(words | {"jo": (("pronoun",), 2.0), "kilo": (("verb",), 0.1)}, penalty=0.2)
-    assert [tree.predict(word) for word in ("stalas", "stalo", "jo", "kilo")] == [("nom",), ("gen",), ("pronoun",), ("gen",)]
+    assert [tree.predict(word) for word in ("stalas", "stalo", "jo", "kilo")] == [
+        ("nom",),
+        ("gen",),
+        ("pronoun",),
+        ("gen",),
+    ]
 
 
 def test_a_verb_takes_the_case_of_its_uses_or_else_that_of_its_kin():
@@ -53,13 +62,18 @@ def test_a_verb_takes_the_case_of_its_uses_or_else_that_of_its_kin():
 
 def test_the_saved_sample_of_format_1_opens_whole(tmp_path):
     tagger = Tagger.load(SAMPLES / "tagger.v1.json")
-    assert [tagger.readings(word) for word in ("sit", "ana", "Ana")] == [{"verb", "noun gen rare"}, {"noun nom"}, {"noun nom", "name"}]
+    assert [tagger.readings(word) for word in ("sit", "ana", "Ana")] == [
+        {"verb", "noun gen rare"},
+        {"noun nom"},
+        {"noun nom", "name"},
+    ]
     tagger.save(tmp_path / "again.json")
     assert Tagger.load(tmp_path / "again.json").trees == tagger.trees
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [("{", "damaged"), ('{"version": 1, "trees": {"a": {}}}', "damaged"), ('{"version": 9}', "format 9")]
+    ("content", "message"),
+    [("{", "damaged"), ('{"version": 1, "trees": {"a": {}}}', "damaged"), ('{"version": 9}', "format 9")],
 )
 def test_a_faulty_file_is_named(tmp_path, content, message):
     (tmp_path / "tagger.json").write_text(content)

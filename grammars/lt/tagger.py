@@ -92,8 +92,12 @@ def _government(corpora: Path, texts: dict[str, list[str]], best: dict[str, list
         case = "" if lemma in times or (kind == "verb" and "passive" not in tags[0]) else min(cases, default="")
         is_active = kind == "verb" and all(each[0] in _ACTIVE for each in tags) and not lemma.startswith("ne")
         case = case if len(cases) == 1 else "gen" * ("gen" in cases) or "nom" * bool(cases)
-        is_passive = kind == "verb" and all("Pass_Past" in each.inflection and "Neut" not in each.inflection for each in found)
-        return government.Word(lemma * is_active, case, kind == "noun", kind in ("adverb", "particle"), lemma * is_passive)
+        is_passive = kind == "verb" and all(
+            "Pass_Past" in each.inflection and "Neut" not in each.inflection for each in found
+        )
+        return government.Word(
+            lemma * is_active, case, kind == "noun", kind in ("adverb", "particle"), lemma * is_passive
+        )
 
     def is_tested(words: list[str]) -> bool:
         return any(re.search(r"\d", each) or "numeral" in str(best.get(each.lower())) for each in words)

@@ -35,10 +35,13 @@ class Dictionary:
         for flag, strip, added, condition, tag in (row for row in rows["SFX"] if len(row) == 5):
             add, _, more = added.partition("/")
             strip, add = ("" if each == "0" else each for each in (strip, add))
-            self._suffixes[flag].append(_Suffix(strip, add, re.compile(f"{condition}$"), flags.get(more, ()), tags[tag]))
+            self._suffixes[flag].append(
+                _Suffix(strip, add, re.compile(f"{condition}$"), flags.get(more, ()), tags[tag])
+            )
         cells = [line.rstrip("\n").split("\t") for line in entries if "\t" in line]
         self.entries = [
-            Entry(word.partition("/")[0], flags.get(word.partition("/")[2], ()), tags[tag.strip()]) for word, tag in cells
+            Entry(word.partition("/")[0], flags.get(word.partition("/")[2], ()), tags[tag.strip()])
+            for word, tag in cells
         ]
 
     def keep(self, wanted: re.Pattern[str]) -> None:

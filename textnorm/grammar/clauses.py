@@ -108,7 +108,9 @@ class ClausePatterns:
         for side in "after", "before":
             node = parse(cells[side] or '""')
             wanted, *refused = node.children if node.kind == "unless" else [node]
-            parts = [(self._in_form(each, form), True) for each in (wanted.children if wanted.kind == "@" else [wanted])]
+            parts = [
+                (self._in_form(each, form), True) for each in (wanted.children if wanted.kind == "@" else [wanted])
+            ]
             # Each option of a refusal is a condition of its own, so that rows share them and they stay short.
             parts += [(option, False) for each in refused for option in words.options(self._in_form(each, form))]
             for pattern, must_match in parts:

@@ -61,7 +61,7 @@ def train(job: Job) -> Trained:
     if framing == "span":
         about["doubt"] = _best_doubt(Network(model, coding), length, dev, job)
     if job.method == "byt5" and job.task in SPELLING_TASKS and framing != "sentence":
-        files[GOOD_WORDS] = good_words([*sentences, *dev], modern_words(job), in_context=framing == "context")
+        files[GOOD_WORDS] = good_words(sentences, modern_words(job), in_context=framing == "context")
     if job.method == "hybrid":
         ranked = learner.model(job.seed, job.progress)
         about |= _best_blend(ranked, Words(Network(model, coding), 0, learns_case=job.learns_case), dev)

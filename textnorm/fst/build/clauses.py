@@ -63,7 +63,9 @@ def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
     tokens = Tokens(grammar, (test for test, _ in chain(*automata)))
     tests = _numbered(tokens.passing(test) for test, _ in chain(*automata))
     rows, row_of = _passed_tests(list(tests), tokens.count)
-    flat = [n for test, follow in chain(*automata) for n in (tests[tokens.passing(test)], *divmod(follow, 1 << 32)[::-1])]
+    flat = [
+        n for test, follow in chain(*automata) for n in (tests[tokens.passing(test)], *divmod(follow, 1 << 32)[::-1])
+    ]
     starts = _starts(map(len, automata))
     conditions = (each for option in options for each in option.conditions)
     return tokens.arrays() | {

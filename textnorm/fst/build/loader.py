@@ -58,7 +58,11 @@ def compile_source(source: Source) -> bytes:
 
 def _is_code(path: Path) -> bool:
     """Importing lists folders too. Only in a folder of patterns does a new file change a grammar."""
-    return path.suffix == ".py" or "__pycache__" in path.parts or (path.is_dir() and path.name not in ("patterns", "clauses"))
+    return (
+        path.suffix == ".py"
+        or "__pycache__" in path.parts
+        or (path.is_dir() and path.name not in ("patterns", "clauses"))
+    )
 
 
 def _place(error: Exception, root: Path, module_path: Path) -> str:

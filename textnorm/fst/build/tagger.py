@@ -64,7 +64,9 @@ class Tagger:
         try:
             stored = json.loads(path.read_bytes())
             if stored["version"] != FORMAT_VERSION:
-                raise GrammarError(f"{path} has tagger format {stored['version']}. Upgrade textnorm, or train it again.")
+                raise GrammarError(
+                    f"{path} has tagger format {stored['version']}. Upgrade textnorm, or train it again."
+                )
             return cls({name: _tree(**tree) for name, tree in stored["trees"].items()})
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             raise GrammarError(f"{path} is no tagger, or is damaged ({error}). Train it again.") from None

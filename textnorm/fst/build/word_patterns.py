@@ -45,7 +45,9 @@ Choice: TypeAlias = tuple[Option, ...]
 
 
 @cache
-def _made(kind: str, *parts: Words, wanted: frozenset[str] = frozenset(), refused: frozenset[str] = frozenset()) -> Words:
+def _made(
+    kind: str, *parts: Words, wanted: frozenset[str] = frozenset(), refused: frozenset[str] = frozenset()
+) -> Words:
     return Words(kind, parts, wanted, refused)
 
 
