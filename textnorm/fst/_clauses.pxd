@@ -10,10 +10,22 @@ from textnorm.fst._machines cimport (
     SMALL_LETTER, SPACE, WORD_START, WORD_TOKENS, Clauses, Position,
 )
 
+cdef extern from *:
+    """
+    #ifdef _MSC_VER
+    #include <intrin.h>
+    static int lowest_bit(unsigned __int64 bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
+    #else
+    #define lowest_bit __builtin_ctzll
+    #endif
+    """
+    int lowest_bit(uint64_t bits) noexcept nogil
+
 cdef enum:
     LEFT = 1
     RIGHT = 0
     NO_COST = 0xFFFF  # no row of a choice fits
+    NO_ROW = 0xFFFF
     DOT = 46
     COMMA = 44
 
@@ -24,7 +36,7 @@ ctypedef struct Span:
 
 # The tokens on one side, read only as far as some pattern asks.
 ctypedef struct Side:
-    uint32_t rows[MAX_WORDS + 1]
+    const uint8_t* passed[MAX_WORDS + 1]
     size_t count
     size_t position
     size_t limit
@@ -196,43 +208,48 @@ cdef inline uint32_t next_on_left(const Clauses* clauses, Clause* clause, Side* 
     return clauses.tokens[token(clauses, clause, start, end)]
 
 
+cdef inline int read_token(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
+    cdef uint32_t row = clauses.tokens[EDGE_TOKEN]
+    if side.count < MAX_WORDS:
+        row = next_on_left(clauses, clause, side) if side == &clause.sides[LEFT] else next_on_right(clauses, clause, side)
+    side.ended = row == clauses.tokens[EDGE_TOKEN]
+    side.passed[side.count] = clauses.passed + row * clauses.row_size
+    side.count += 1
+    return 0
+
+
 cdef inline bint matches(const Clauses* clauses, Clause* clause, uint32_t pattern) noexcept nogil:
     """Runs a pattern's position automaton away from the match. Bit 0 of a set of positions says that it has ended."""
     cdef Side* side = &clause.sides[clauses.patterns[pattern] & 1]
     cdef const Position* positions = clauses.positions + (clauses.patterns[pattern] >> 1)
     cdef const Position* position
     cdef const uint8_t* passed
-    cdef uint64_t current = <uint64_t>positions.follow_high << 32 | positions.follow_low, following
+    cdef uint64_t current = follow(positions), following
     cdef size_t index = 0
     while current and not current & 1:
         if index == side.count:
             if side.ended:
                 return False
-            if index == MAX_WORDS:
-                side.rows[index] = clauses.tokens[EDGE_TOKEN]
-            elif side == &clause.sides[LEFT]:
-                side.rows[index] = next_on_left(clauses, clause, side)
-            else:
-                side.rows[index] = next_on_right(clauses, clause, side)
-            side.ended = side.rows[index] == clauses.tokens[EDGE_TOKEN]
-            side.count += 1
-        passed = clauses.passed + side.rows[index] * clauses.row_size
-        following, position = 0, positions
+            read_token(clauses, clause, side)
+        passed, following = side.passed[index], 0
         while current:
-            if current & 1 and passed[position.test >> 3] >> (position.test & 7) & 1:
-                following |= <uint64_t>position.follow_high << 32 | position.follow_low
-            current >>= 1
-            position += 1
+            position = positions + lowest_bit(current)
+            following |= follow(position) & -<uint64_t>(passed[position.test >> 3] >> (position.test & 7) & 1)
+            current &= current - 1
         current = following
         index += 1
     return current & 1
 
 
-cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_t choice) noexcept nogil:
-    """The cost of the first row whose patterns all match, or fail where they must."""
-    cdef uint8_t* results = clause.known.data + 2 * clauses.choice_count
+cdef inline uint64_t follow(const Position* position) noexcept nogil:
+    return <uint64_t>position.follow_high << 32 | position.follow_low
+
+
+cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, uint32_t block) noexcept nogil:
+    """The first row of a block, counted from 1, whose patterns all match, or fail where they must."""
+    cdef uint8_t* results = clause.known.data + 2 * (clauses.choice_count + clauses.block_count)
     cdef uint32_t row, index, pattern
-    for row in range(clauses.row_starts[choice], clauses.row_starts[choice + 1]):
+    for row in range(clauses.row_starts[block], clauses.row_starts[block + 1]):
         for index in range(clauses.condition_starts[row], clauses.condition_starts[row + 1]):
             pattern = clauses.conditions[index] >> 1
             if not results[pattern]:
@@ -240,14 +257,28 @@ cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_
             if results[pattern] & 1 == clauses.conditions[index] & 1:
                 break
         else:
-            return clauses.costs[row]
+            return 1 + row - clauses.row_starts[block]
+    return NO_ROW
+
+
+cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_t choice) noexcept nogil:
+    cdef uint16_t* fitting = <uint16_t*>clause.known.data + clauses.choice_count
+    cdef const uint32_t* costs = clauses.costs + clauses.cost_starts[choice]
+    cdef uint32_t index, block
+    for index in range(clauses.block_starts[choice], clauses.block_starts[choice + 1]):
+        block = clauses.blocks[index]
+        if not fitting[block]:
+            fitting[block] = first_fitting(clauses, clause, block)
+        if fitting[block] != NO_ROW:
+            return costs[fitting[block] - 1]
+        costs += clauses.row_starts[block + 1] - clauses.row_starts[block]
     return NO_COST
 
 
-cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule) except -1 nogil:
-    """What a rule's choices cost together, or NO_COST if the rule does not apply."""
+cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule, uint32_t bound) except -1 nogil:
+    """What a rule's choices cost together, or NO_COST if the rule does not apply or they reach the bound."""
     cdef uint32_t index, choice, total = 0
-    cdef size_t size = 2 * clauses.choice_count + clauses.pattern_count
+    cdef size_t size = 2 * (clauses.choice_count + clauses.block_count) + clauses.pattern_count
     if clauses.choice_starts == NULL or clauses.choice_starts[rule] == clauses.choice_starts[rule + 1]:
         return 0
     if not clause.is_open:
@@ -265,7 +296,7 @@ cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule)
         choice = clauses.choices[index]
         if not costs[choice]:
             costs[choice] = min(choice_cost(clauses, clause, choice), NO_COST - 1) + 1
-        if costs[choice] == NO_COST:
-            return NO_COST
         total += costs[choice] - 1
+        if costs[choice] == NO_COST or total >= bound:
+            return NO_COST
     return min(total, <uint32_t>NO_COST - 1)

@@ -66,8 +66,12 @@ ctypedef struct Clauses:
     const uint32_t* choice_starts  # by rule, and then for the end of a sentence. NULL if the grammar has no clauses.
     const uint32_t* choices
     size_t choice_count
-    const uint32_t* row_starts
+    const uint32_t* cost_starts
     const uint32_t* costs
+    const uint32_t* block_starts
+    const uint32_t* blocks  # a block is a run of rows that several choices may share
+    size_t block_count
+    const uint32_t* row_starts
     const uint32_t* condition_starts
     const uint32_t* conditions
     const uint32_t* patterns

@@ -123,7 +123,7 @@ cdef class Machines:
         return values
 
     cdef int read_clauses(self, Clauses* clauses) except -1:
-        cdef size_t count, runs, index, rows, nodes, tokens
+        cdef size_t count, runs, index, choice, rows, nodes, tokens
         clauses.row_size = self.words("clauses.row_size", 1, 1 << 16)[0]
         require(clauses.row_size > 0, "clauses.row_size")
         clauses.passed = <const uint8_t*>self.view("clauses.passed", clauses.row_size, &rows)
@@ -135,8 +135,17 @@ cdef class Machines:
         clauses.patterns = self.numbers("clauses.patterns", &clauses.pattern_count, 2 * (count - MAX_POSITIONS + 1))
         clauses.conditions = self.numbers("clauses.conditions", &count, 2 * clauses.pattern_count)
         clauses.condition_starts = self.starts("clauses.condition_starts", &runs, count)
-        clauses.costs = self.words("clauses.costs", runs, 1 << 16)
-        clauses.row_starts = self.starts("clauses.row_starts", &clauses.choice_count, runs)
+        clauses.row_starts = self.starts("clauses.row_starts", &clauses.block_count, runs)
+        clauses.blocks = self.numbers("clauses.blocks", &count, clauses.block_count)
+        clauses.block_starts = self.starts("clauses.block_starts", &clauses.choice_count, count)
+        clauses.costs = self.numbers("clauses.costs", &count, 1 << 16)
+        clauses.cost_starts = self.starts("clauses.cost_starts", &runs, count)
+        require(runs == clauses.choice_count, "clauses.cost_starts")
+        for choice in range(runs):
+            count = 0
+            for index in range(clauses.block_starts[choice], clauses.block_starts[choice + 1]):
+                count += clauses.row_starts[clauses.blocks[index] + 1] - clauses.row_starts[clauses.blocks[index]]
+            require(count == clauses.cost_starts[choice + 1] - clauses.cost_starts[choice] < 0xFFFF, "clauses.costs")
         clauses.choices = self.numbers("clauses.choices", &count, clauses.choice_count)
         clauses.choice_starts = self.starts("clauses.choice_starts", &runs, count)
         require(runs == self.grammar.rule_count + 1, "clauses.choice_starts")

@@ -72,7 +72,7 @@ cdef inline int closes_sentence(
 ) except -1 nogil:
     if last != FULL_STOP or not holds(after[SENTENCE_EDGE]):
         return False
-    return clause_cost(&grammar.clauses, &scratch.clause, grammar.rule_count) != NO_COST
+    return clause_cost(&grammar.clauses, &scratch.clause, grammar.rule_count, NO_COST) != NO_COST
 
 
 cdef int choose(
@@ -119,8 +119,8 @@ cdef int choose(
                 if holds(after[rule.after]) and holds(before[rule.before]) and modes[number] != OFF:
                     cost = rule.cost + before[rule.before] + after[rule.after]
                     if cost < best:
-                        more = clause_cost(&grammar.clauses, &scratch.clause, number)
-                        if more != NO_COST and cost + more < best:
+                        more = clause_cost(&grammar.clauses, &scratch.clause, number, best - cost)
+                        if more != NO_COST:
                             best = cost + more
                             match.rule = number
             if best != UINT32_MAX:
@@ -155,7 +155,7 @@ cdef int weigh(
         rule = &grammar.rules[weighed.match.rule]
         weighed.cost = rule.cost + (<uint32_t>before[rule.before] if holds(before[rule.before]) else UNSUPPORTED)
         weighed.cost += <uint32_t>after[rule.after] if holds(after[rule.after]) else UNSUPPORTED
-        more = clause_cost(&grammar.clauses, &scratch.clause, weighed.match.rule)
+        more = clause_cost(&grammar.clauses, &scratch.clause, weighed.match.rule, NO_COST)
         weighed.cost += UNSUPPORTED if more == NO_COST else more
         append(found, &weighed, sizeof(Weighed))
     return 0

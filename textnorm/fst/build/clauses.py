@@ -1,9 +1,10 @@
 """Compiles the choices that rules make by their clause. Each pattern becomes a position (Glushkov) automaton."""
 
 from array import array
-from collections.abc import Iterable
-from itertools import accumulate, chain
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, groupby
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import POSITION_LIMIT
 from textnorm.fst.build.rules import Grammar
 from textnorm.fst.build.tokens import Tokens
-from textnorm.fst.build.word_patterns import Words, tagged
+from textnorm.fst.build.word_patterns import Choice, Words, tagged
 
 _Item = TypeVar("_Item")
+_Automaton: TypeAlias = tuple[tuple[int, int], ...]  # each position's test, and the set that may follow it
+_Rows: TypeAlias = tuple[tuple[int, ...], ...]  # each row's conditions
 _NO_COST = 0xFFFF
 _END = 1  # in a set of positions, the bit of the start says that the pattern may end
 
@@ -51,23 +54,70 @@ def positions(pattern: Words, backwards: bool) -> list[tuple[Words, int]]:
     return list(zip(tests, follows, strict=True))
 
 
+def _reduced(automaton: _Automaton) -> _Automaton:
+    """Returns a smaller automaton for the same choice of texts, so that patterns which differ only in wording meet."""
+    # The decoder stops at the first end, so nothing after one is ever read.
+    states = [(test, _END if follow & _END else follow) for test, follow in automaton]
+    while True:
+        numbers, order = {0: 0}, [0]
+        first_like: dict[tuple[int, int], int] = {}
+        for position in order:
+            for each in _members(states[position][1] & ~_END):
+                if each not in numbers and states[each][0]:
+                    numbers[each] = first_like.setdefault(states[each], len(order))
+                    order += [each] * (numbers[each] == len(order))
+        follows = ({numbers[each] for each in _members(states[position][1]) if each in numbers} for position in order)
+        merged = [(states[each][0], sum(1 << n for n in follow)) for each, follow in zip(order, follows, strict=True)]
+        if merged == states:
+            return tuple(merged)
+        states = merged
+
+
+def _members(bits: int) -> Iterator[int]:
+    return (index for index in range(bits.bit_length()) if bits >> index & 1)
+
+
+def _cut(choices: Sequence[_Rows]) -> list[list[_Rows]]:
+    """Cuts choices into blocks of rows that always occur together. A block is then tried once for all of them."""
+    users = defaultdict(set)
+    for number, rows in enumerate(choices):
+        for row in rows:
+            users[row].add(number)
+    return [[tuple(block) for _, block in groupby(rows, users.__getitem__)] for rows in choices]
+
+
 def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
     """Returns nothing for a grammar that reads no clause."""
     by_rule = [rule.before.clause + rule.after.clause for rule in grammar.rules] + [grammar.sentence_end.clause]
     if not any(by_rule):
         return {}
-    choices = _numbered(chain(*by_rule))
-    options = list(chain(*choices))
-    patterns = _numbered((each.pattern, each.is_before) for option in options for each in option.conditions)
-    automata = [positions(*each) for each in patterns]
+    written = _numbered(chain(*by_rule))
+    sided = _numbered(each[:2] for option in chain(*written) for each in option.conditions)
+    automata = [positions(*each) for each in sided]
     tokens = Tokens(grammar, (test for test, _ in chain(*automata)))
-    tests = _numbered(tokens.passing(test) for test, _ in chain(*automata))
+    # Test 0 passes no token.
+    tests = _numbered([0, *(tokens.passing(test) for test, _ in chain(*automata))])
+    compiled = {
+        each: (_reduced(tuple((tests[tokens.passing(test)], follow) for test, follow in automaton)), each[1])
+        for each, automaton in zip(sided, automata, strict=True)
+    }
+    patterns = _numbered(compiled.values())
+
+    def priced(choice: Choice) -> tuple[_Rows, tuple[int, ...]]:
+        costs: dict[tuple[int, ...], int] = {}
+        for conditions, cost in choice:
+            row = dict.fromkeys(2 * patterns[compiled[each[:2]]] + (not each.must_match) for each in conditions)
+            costs.setdefault(tuple(row), _NO_COST if cost is None else cost)
+        return tuple(costs), tuple(costs.values())
+
+    prices = list(map(priced, written))
+    choices = _numbered(prices)
+    cuts = _cut([rows for rows, _ in choices])
+    blocks = _numbered(chain(*cuts))
     rows, row_of = _passed_tests(list(tests), tokens.count)
-    flat = [
-        n for test, follow in chain(*automata) for n in (tests[tokens.passing(test)], *divmod(follow, 1 << 32)[::-1])
-    ]
-    starts = _starts(map(len, automata))
-    conditions = (each for option in options for each in option.conditions)
+    states = [each for automaton, _ in patterns for each in automaton]
+    flat = [n for test, follow in states for n in (test, *divmod(follow, 1 << 32)[::-1])]
+    starts = _starts(len(automaton) for automaton, _ in patterns)
     return tokens.arrays() | {
         "tagger.tokens": array("I", row_of[: tokens.first_rule]),
         "clauses.rule_rows": array("I", row_of[tokens.first_rule :]),
@@ -76,11 +126,14 @@ def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
         # With this padding, any set of positions stays inside the array.
         "clauses.positions": array("I", flat + [0] * 3 * POSITION_LIMIT),
         "clauses.patterns": array("I", [2 * starts[number] + is_before for (_, is_before), number in patterns.items()]),
-        "clauses.conditions": array("I", [2 * patterns[each[:2]] + (not each.must_match) for each in conditions]),
-        "clauses.condition_starts": _starts(len(option.conditions) for option in options),
-        "clauses.costs": array("I", [_NO_COST if option.cost is None else option.cost for option in options]),
-        "clauses.row_starts": _starts(map(len, choices)),
-        "clauses.choices": array("I", map(choices.__getitem__, chain(*by_rule))),
+        "clauses.conditions": array("I", chain(*chain(*blocks))),
+        "clauses.condition_starts": _starts(map(len, chain(*blocks))),
+        "clauses.row_starts": _starts(map(len, blocks)),
+        "clauses.blocks": array("I", map(blocks.__getitem__, chain(*cuts))),
+        "clauses.block_starts": _starts(map(len, cuts)),
+        "clauses.costs": array("I", [cost for _, costs in choices for cost in costs]),
+        "clauses.cost_starts": _starts(len(costs) for _, costs in choices),
+        "clauses.choices": array("I", [choices[prices[written[choice]]] for choice in chain(*by_rule)]),
         "clauses.choice_starts": _starts(map(len, by_rule)),
     }
 

@@ -84,7 +84,7 @@ class Tokens:
         if test.kind == "listed":
             return self._bits(self._lists[test])
         if test.kind == "prefixed":
-            return reduce(or_, (self._bits((each,)) for each in self._prefixes if each.startswith(*test.wanted)))
+            return reduce(or_, (self._bits((each,)) for each in self._prefixes if each.startswith(min(test.wanted))))
         parts = list(map(self.passing, test.parts))
         if test.kind == "but":
             return parts[0] & ~reduce(or_, parts[1:])
