@@ -65,7 +65,8 @@ def load(
 
 def _entries(lexicon: Any) -> tuple[dict[str, str], list[PatternEntry]]:
     """Separates the plain entries of a mapping, or of a list of rows, from the patterns."""
-    entries, patterns = {}, []
+    entries: dict[str, str] = {}
+    patterns = []
     for row in lexicon.items() if hasattr(lexicon, "items") else lexicon or ():
         match row:
             case [str(pattern), str(replacement), mark] if mark == PATTERN:
@@ -75,7 +76,7 @@ def _entries(lexicon: Any) -> tuple[dict[str, str], list[PatternEntry]]:
 
                 patterns.append(PatternEntry(source_of(compiled), replacement))
             case _ if isinstance(row, Sized) and len(row) == 2 and not isinstance(row, Mapping):
-                entries.update([row])
+                entries.update([row])  # type: ignore[list-item]
             case _:
                 raise SettingError(
                     f"the lexicon entry {row!r} must be a form and its replacement, "

@@ -44,13 +44,13 @@ cdef inline size_t scan(
     cdef const uint16_t* targets = grammar.scanner
     cdef const uint32_t* columns = grammar.scanner_columns
     cdef size_t quiet = position[0], index = quiet, state = START
-    cdef size_t last_quiet_state = grammar.last_quiet_state
+    cdef size_t last_quiet_state = grammar.last_quiet_state, last_new_state = grammar.last_new_state
     while index < end:
         state = (targets + columns[text[index]])[state]
         index += 1
         if state == HIT:
             break
-        quiet = index if state <= last_quiet_state else quiet
+        quiet = index - (state > last_quiet_state) if state <= last_new_state else quiet
     # The end of the text reads as a line feed, which rules out most of what was still under way.
     if ends_text and state != HIT and (targets + columns[LINE_FEED])[state] != HIT:
         quiet = end

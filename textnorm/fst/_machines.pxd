@@ -95,6 +95,7 @@ ctypedef struct Grammar:
     const uint16_t* scanner
     const uint32_t* scanner_columns
     uint32_t last_quiet_state
+    uint32_t last_new_state  # up to here, no match began before the last byte
     Matcher bodies
     Matcher before
     Matcher after

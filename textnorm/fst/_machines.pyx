@@ -41,7 +41,9 @@ cdef class Machines:
         require(grammar.before_count > 0 and grammar.after_count > 0, "context_counts")
 
         sizes = self.words("scanner.sizes", 2, (1 << 16) + 1)
-        grammar.last_quiet_state = sizes[1]
+        grammar.last_quiet_state = grammar.last_new_state = sizes[1]
+        if "scanner.last_new" in self.arrays:
+            grammar.last_new_state = self.words("scanner.last_new", 1, 1 << 16)[0]
         grammar.scanner = <const uint16_t*>self.view("scanner.targets", 2, &count)
         for index in range(count):
             highest = max(highest, grammar.scanner[index])

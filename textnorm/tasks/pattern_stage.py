@@ -106,7 +106,7 @@ class PatternStage(ConfiguredStage):
 def _replaced(text: str, found: list[Found]) -> tuple[Analysis, list[_Span]]:
     """Returns the patterns' edits, and where the kept matches lie after them."""
     changes = ((start, end, new, _KIND, PATTERN) for start, end, new in found if new not in (None, text[start:end]))
-    analysis = Analysis.from_replacements(text, changes)  # type: ignore[arg-type]
+    analysis = Analysis.from_replacements(text, changes)
     return analysis, [analysis.to_output(start, end) for start, end, new in found if new is None]
 
 

@@ -30,6 +30,11 @@ class _Threads(NamedTuple):
 
     waiting: frozenset[int]
     active: frozenset[int]
+    are_new: bool = False  # every active one began on the last byte
+
+    @property
+    def rank(self) -> int:
+        return 0 if not self.active else 1 if self.are_new else 2
 
 
 def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
@@ -44,7 +49,7 @@ def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
 
 
 def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[int]"]:
-    """The arrays for (left edge, body, right edge) patterns. States with no match under way are numbered first."""
+    """The arrays for (left edge, body, right edge) patterns. The states are numbered in the order of their rank."""
     automaton = minimal_union([seq(left, marker(0), body, right) for left, body, right in patterns])
     arcs, start = transitions(automaton), automaton.start()
     never = pynini.Weight.zero(automaton.weight_type())
@@ -64,9 +69,9 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[
     rows: dict[_Threads, list[_Threads | None]] = {first: []}
     for threads in order:
         waiting = moves(threads.waiting | {start})
-        active = moves(threads.active | waiting.get(FIRST_MARKER, _NONE))
+        active, older = moves(threads.active | waiting.get(FIRST_MARKER, _NONE)), moves(threads.active)
         for read in _READ_AS:
-            following = _Threads(waiting.get(read, _NONE), active.get(read, _NONE))
+            following = _Threads(waiting.get(read, _NONE), active.get(read, _NONE), read in active and read not in older)
             hit = not finals.isdisjoint(following.active)
             rows[threads].append(None if hit else following)
             if not hit and following not in rows:
@@ -78,24 +83,25 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[
                 "Give rules that start with a letter a left context, or move long word lists to a lexicon."
             )
 
-    order.sort(key=lambda threads: bool(threads.active))
+    order.sort(key=lambda threads: threads.rank)
     numbers: dict[_Threads | None, int] = {None: 0, **{threads: number for number, threads in enumerate(order, 1)}}
     targets = np.array([[0] * 256, *([numbers[target] for target in rows[threads]] for threads in order)])
-    is_quiet = np.array([False, *(not threads.active for threads in order)])
-    kept, renumbered = _merged_states(targets, is_quiet)
+    ranks = np.array([3, *(threads.rank for threads in order)])
+    kept, renumbered = _merged_states(targets, ranks)
     # Bytes that behave alike share a column.
     columns, starts = np.unique(renumbered[targets[kept]].T, axis=0, return_inverse=True)
     return {
-        "scanner.sizes": array("I", [len(kept), int(is_quiet[kept].sum())]),
+        "scanner.sizes": array("I", [len(kept), int((ranks[kept] == 0).sum())]),
+        "scanner.last_new": array("I", [int((ranks[kept] <= 1).sum())]),
         "scanner.columns": array("I", (starts.ravel() * len(kept)).tolist()),
         "scanner.targets": array("H", columns.ravel().tolist()),
     }
 
 
-def _merged_states(targets: NDArray[np.int64], is_quiet: NDArray[np.bool_]) -> tuple[list[int], NDArray[np.int64]]:
+def _merged_states(targets: NDArray[np.int64], ranks: NDArray[np.int64]) -> tuple[list[int], NDArray[np.int64]]:
     """Moore's minimization: the first of each set of like states, in order, and every state's new number."""
     distinct = np.unique(targets, axis=1)
-    groups = np.array([0, *(1 + is_quiet[1:])])
+    groups = ranks
     while True:
         seen: dict[bytes, int] = {}
         signatures = np.column_stack([groups, groups[distinct]])
