@@ -208,14 +208,13 @@ cdef inline uint32_t next_on_left(const Clauses* clauses, Clause* clause, Side* 
     return clauses.tokens[token(clauses, clause, start, end)]
 
 
-cdef inline int read_token(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
+cdef inline void read_token(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
     cdef uint32_t row = clauses.tokens[EDGE_TOKEN]
     if side.count < MAX_WORDS:
         row = next_on_left(clauses, clause, side) if side == &clause.sides[LEFT] else next_on_right(clauses, clause, side)
     side.ended = row == clauses.tokens[EDGE_TOKEN]
     side.passed[side.count] = clauses.passed + row * clauses.row_size
     side.count += 1
-    return 0
 
 
 cdef inline bint matches(const Clauses* clauses, Clause* clause, uint32_t pattern) noexcept nogil:
@@ -234,11 +233,15 @@ cdef inline bint matches(const Clauses* clauses, Clause* clause, uint32_t patter
         passed, following = side.passed[index], 0
         while current:
             position = positions + lowest_bit(current)
-            following |= follow(position) & -<uint64_t>(passed[position.test >> 3] >> (position.test & 7) & 1)
+            following |= follow(position) & -passes(passed, position.test)
             current &= current - 1
         current = following
         index += 1
     return current & 1
+
+
+cdef inline uint64_t passes(const uint8_t* passed, uint32_t test) noexcept nogil:
+    return passed[test >> 3] >> (test & 7) & 1
 
 
 cdef inline uint64_t follow(const Position* position) noexcept nogil:
@@ -248,8 +251,17 @@ cdef inline uint64_t follow(const Position* position) noexcept nogil:
 cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, uint32_t block) noexcept nogil:
     """The first row of a block, counted from 1, whose patterns all match, or fail where they must."""
     cdef uint8_t* results = clause.known.data + 2 * (clauses.choice_count + clauses.block_count)
-    cdef uint32_t row, index, pattern
-    for row in range(clauses.row_starts[block], clauses.row_starts[block + 1]):
+    cdef const uint8_t* right = clause.sides[RIGHT].passed[0]
+    cdef const uint8_t* left = clause.sides[LEFT].passed[0]
+    cdef uint32_t first = clauses.row_starts[block], row, index, pattern
+    cdef const uint32_t* tests = clauses.first_tests + 2 * <size_t>first
+    cdef uint64_t possible = 0
+    # The two nearest tokens rule out most rows, and asking them takes no branch.
+    for index in range(clauses.row_starts[block + 1] - first):
+        possible |= (passes(right, tests[2 * index]) & passes(left, tests[2 * index + 1])) << index
+    while possible:
+        row = first + lowest_bit(possible)
+        possible &= possible - 1
         for index in range(clauses.condition_starts[row], clauses.condition_starts[row + 1]):
             pattern = clauses.conditions[index] >> 1
             if not results[pattern]:
@@ -257,7 +269,7 @@ cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, uint3
             if results[pattern] & 1 == clauses.conditions[index] & 1:
                 break
         else:
-            return 1 + row - clauses.row_starts[block]
+            return 1 + row - first
     return NO_ROW
 
 
@@ -284,11 +296,12 @@ cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule,
     if not clause.is_open:
         reserve(&clause.known, size)
         memset(clause.known.data, 0, size)
-        for index in range(2):
-            clause.sides[index].count, clause.sides[index].ended = 0, False
         clause.sides[LEFT].position, clause.sides[LEFT].edit = clause.start, clause.edit_count
         clause.sides[LEFT].limit = clause.start - min(clause.start, <size_t>MAX_CLAUSE)
         clause.sides[RIGHT].position, clause.sides[RIGHT].limit = clause.end, min(clause.size, clause.end + MAX_CLAUSE)
+        for index in range(2):
+            clause.sides[index].count = 0
+            read_token(clauses, clause, &clause.sides[index])
         clause.is_open = True
     # A cost is kept plus one, which leaves zero for one that is not known yet.
     cdef uint16_t* costs = <uint16_t*>clause.known.data

@@ -3,7 +3,7 @@
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_KIND
-from libc.stdint cimport int64_t, uint16_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memset
 
@@ -12,7 +12,8 @@ from textnorm.fst._buffer cimport (
 )
 from textnorm.fst._clauses cimport remember
 from textnorm.fst._lexicon cimport Entry
-from textnorm.fst._machines cimport HIT, START, Grammar, in_word, upper
+from textnorm.fst._machines cimport Grammar, in_word, upper
+from textnorm.fst._scanner cimport Window, next_stretch, scan
 from textnorm.fst._search cimport APPLY, KEEP, Match, Weighed, choose, transduce, weigh
 
 cdef enum:
@@ -35,27 +36,6 @@ cdef void release(Job* job) noexcept nogil:
     free(job.scratch.costs.data)
     free(job.scratch.nodes.data)
     free(job.scratch.clause.known.data)
-
-
-cdef inline size_t scan(
-    const Grammar* grammar, const uint8_t* text, size_t* position, size_t end, bint ends_text
-) noexcept nogil:
-    """Moves `position` past text where no match starts. Returns the end of the stretch where one may."""
-    cdef const uint16_t* targets = grammar.scanner
-    cdef const uint32_t* columns = grammar.scanner_columns
-    cdef size_t quiet = position[0], index = quiet, state = START
-    cdef size_t last_quiet_state = grammar.last_quiet_state, last_new_state = grammar.last_new_state
-    while index < end:
-        state = (targets + columns[text[index]])[state]
-        index += 1
-        if state == HIT:
-            break
-        quiet = index - (state > last_quiet_state) if state <= last_new_state else quiet
-    # The end of the text reads as a line feed, which rules out most of what was still under way.
-    if ends_text and state != HIT and (targets + columns[LINE_FEED])[state] != HIT:
-        quiet = end
-    position[0] = quiet
-    return index
 
 
 cdef int write_edit(
@@ -151,6 +131,8 @@ cdef class Decoder:
         cdef const Grammar* grammar = &self.machines.grammar
         cdef const Entry* entry
         cdef size_t position = 0, copied = 0, limit, stretch_end, taken
+        cdef Window window
+        window.end = 0
         reserve(&job.out, size)
         job.text_start = job.out.size
         job.scratch.clause.edit_count = 0
@@ -158,10 +140,13 @@ cdef class Decoder:
             # The grammar runs up to the next lexicon entry, and so can never take a part of one.
             limit = self.lexicon.find(grammar, text, position, size, &entry)
             while position < limit:
-                stretch_end = scan(grammar, text, &position, limit, limit == size)
-                # The scanner must start again on a whole character.
-                while stretch_end < limit and continues(text[stretch_end]):
-                    stretch_end += 1
+                if position >= window.end:
+                    # The scanner must start on a whole character.
+                    if continues(text[position]):
+                        position += 1
+                        continue
+                    scan(grammar, &window, text, position, limit, limit == size)
+                stretch_end = next_stretch(grammar, &window, text, &position, limit)
                 while position < stretch_end:
                     taken = 0
                     if not continues(text[position]):
@@ -169,6 +154,9 @@ cdef class Decoder:
                         taken = rewrite_match(grammar, self.modes, job, text, size, position, limit)
                         copied = position + taken
                     position += max(taken, <size_t>1)
+                    # The scanner saw the source, but what follows an edit has the output as its context.
+                    if taken and position >= stretch_end:
+                        stretch_end = min(position + 1, limit)
             append(&job.out, text + copied, limit - copied)
             if entry == NULL:
                 return 0

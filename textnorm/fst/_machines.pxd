@@ -16,6 +16,7 @@ cdef enum:
     MAX_WORDS = 32      # tokens that a clause has on each side of a match
     MAX_CLAUSE = 384    # bytes that a clause has on each side
     MAX_POSITIONS = 64  # places in one pattern of words, its start included
+    MAX_BLOCK = 64      # rows in one block
 
 # The kinds of character that a clause tells apart
 cdef enum:
@@ -72,6 +73,7 @@ ctypedef struct Clauses:
     const uint32_t* blocks  # a block is a run of rows that several choices may share
     size_t block_count
     const uint32_t* row_starts
+    const uint32_t* first_tests  # by row, what the nearest token on the right and on the left must pass
     const uint32_t* condition_starts
     const uint32_t* conditions
     const uint32_t* patterns

@@ -5,6 +5,7 @@ FINAL_LABEL: int
 WORD_LIMIT: int
 CLAUSE_LIMIT: int
 POSITION_LIMIT: int
+BLOCK_LIMIT: int
 
 class Machines:
     def __init__(self, arrays: dict[str, bytearray]) -> None: ...

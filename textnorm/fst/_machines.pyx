@@ -10,6 +10,7 @@ FINAL_LABEL = FINAL
 WORD_LIMIT = MAX_WORDS
 CLAUSE_LIMIT = MAX_CLAUSE
 POSITION_LIMIT = MAX_POSITIONS
+BLOCK_LIMIT = MAX_BLOCK
 
 
 cdef inline int require(bint condition, str name) except -1:
@@ -33,6 +34,7 @@ cdef class Machines:
         cdef Grammar* grammar = &self.grammar
         cdef size_t count, index, state, part_count, state_count, arc_count, string_count, pool_size
         cdef uint16_t highest = 0
+        cdef uint16_t* column
         cdef const Rule* rule
         self.arrays = dict(arrays)
 
@@ -49,6 +51,10 @@ cdef class Machines:
             highest = max(highest, grammar.scanner[index])
         require(max(highest, START) < sizes[0] <= count, "scanner.targets")
         grammar.scanner_columns = self.words("scanner.columns", 256, count - sizes[0] + 1)
+        # After a hit, the scanner goes on as it does from the start.
+        for index in range(256):
+            column = <uint16_t*>grammar.scanner + grammar.scanner_columns[index]
+            column[HIT] = column[START]
 
         grammar.strings = <const uint8_t*>self.view("strings", 1, &pool_size)
         self.view("string_starts", 4, &string_count)
@@ -137,7 +143,10 @@ cdef class Machines:
         clauses.patterns = self.numbers("clauses.patterns", &clauses.pattern_count, 2 * (count - MAX_POSITIONS + 1))
         clauses.conditions = self.numbers("clauses.conditions", &count, 2 * clauses.pattern_count)
         clauses.condition_starts = self.starts("clauses.condition_starts", &runs, count)
+        clauses.first_tests = self.words("clauses.first_tests", 2 * runs, 8 * clauses.row_size)
         clauses.row_starts = self.starts("clauses.row_starts", &clauses.block_count, runs)
+        for index in range(clauses.block_count):
+            require(clauses.row_starts[index + 1] - clauses.row_starts[index] <= MAX_BLOCK, "clauses.row_starts")
         clauses.blocks = self.numbers("clauses.blocks", &count, clauses.block_count)
         clauses.block_starts = self.starts("clauses.block_starts", &clauses.choice_count, count)
         clauses.costs = self.numbers("clauses.costs", &count, 1 << 16)
@@ -147,7 +156,7 @@ cdef class Machines:
             count = 0
             for index in range(clauses.block_starts[choice], clauses.block_starts[choice + 1]):
                 count += clauses.row_starts[clauses.blocks[index] + 1] - clauses.row_starts[clauses.blocks[index]]
-            require(count == clauses.cost_starts[choice + 1] - clauses.cost_starts[choice] < 0xFFFF, "clauses.costs")
+            require(count == clauses.cost_starts[choice + 1] - clauses.cost_starts[choice], "clauses.costs")
         clauses.choices = self.numbers("clauses.choices", &count, clauses.choice_count)
         clauses.choice_starts = self.starts("clauses.choice_starts", &runs, count)
         require(runs == self.grammar.rule_count + 1, "clauses.choice_starts")

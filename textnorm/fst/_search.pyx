@@ -103,31 +103,35 @@ cdef int choose(
 
     while length:
         matches = bodies.list_starts + bodies.states[states[length]].matches
-        if matches[0] < matches[1]:
+        best, after = UINT32_MAX, NULL
+        # Rules are listed in order, so of two that cost the same, the earlier stays.
+        for index in range(matches[0], matches[1]):
+            number = bodies.entries[index]
+            if modes[number] == OFF:
+                continue
+            # Each side is read only once some rule needs it.
             if before == NULL:
                 reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
                 before = <uint16_t*>scratch.costs.data
-                after = before + grammar.before_count
                 read_context(grammar, written + written_size, written_size, True, before)
-            read_context(grammar, text + length, size - length, False, after)
-            focus(&scratch.clause, text - start, start + size, start, start + length)
-            best = UINT32_MAX
-            # Rules are listed in order, so of two that cost the same, the earlier stays.
-            for index in range(matches[0], matches[1]):
-                number = bodies.entries[index]
-                rule = &grammar.rules[number]
-                if holds(after[rule.after]) and holds(before[rule.before]) and modes[number] != OFF:
-                    cost = rule.cost + before[rule.before] + after[rule.after]
-                    if cost < best:
-                        more = clause_cost(&grammar.clauses, &scratch.clause, number, best - cost)
-                        if more != NO_COST:
-                            best = cost + more
-                            match.rule = number
-            if best != UINT32_MAX:
-                match.size = length
-                match.opens_sentence = holds(before[SENTENCE_EDGE])
-                match.closes_sentence = closes_sentence(grammar, scratch, after, text[length - 1])
-                return True
+            rule = &grammar.rules[number]
+            if not holds(before[rule.before]):
+                continue
+            if after == NULL:
+                after = before + grammar.before_count
+                read_context(grammar, text + length, size - length, False, after)
+                focus(&scratch.clause, text - start, start + size, start, start + length)
+            cost = rule.cost + before[rule.before] + after[rule.after]
+            if holds(after[rule.after]) and cost < best:
+                more = clause_cost(&grammar.clauses, &scratch.clause, number, best - cost)
+                if more != NO_COST:
+                    best = cost + more
+                    match.rule = number
+        if best != UINT32_MAX:
+            match.size = length
+            match.opens_sentence = holds(before[SENTENCE_EDGE])
+            match.closes_sentence = closes_sentence(grammar, scratch, after, text[length - 1])
+            return True
         length -= 1
     return False
 

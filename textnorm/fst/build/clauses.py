@@ -3,13 +3,15 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from itertools import accumulate, chain, groupby
+from operator import or_
 from typing import TypeAlias, TypeVar
 
 import numpy as np
 
 from textnorm.core.errors import GrammarError
-from textnorm.fst._machines import POSITION_LIMIT
+from textnorm.fst._machines import BLOCK_LIMIT, POSITION_LIMIT
 from textnorm.fst.build.rules import Grammar
 from textnorm.fst.build.tokens import Tokens
 from textnorm.fst.build.word_patterns import Choice, Words, tagged
@@ -83,7 +85,20 @@ def _cut(choices: Sequence[_Rows]) -> list[list[_Rows]]:
     for number, rows in enumerate(choices):
         for row in rows:
             users[row].add(number)
-    return [[tuple(block) for _, block in groupby(rows, users.__getitem__)] for rows in choices]
+    runs = ([tuple(run) for _, run in groupby(rows, users.__getitem__)] for rows in choices)
+    return [[run[at : at + BLOCK_LIMIT] for run in each for at in range(0, len(run), BLOCK_LIMIT)] for each in runs]
+
+
+def _first_tests(
+    rows: Iterable[tuple[int, ...]], patterns: Sequence[tuple[_Automaton, bool]], tests: Sequence[int], everything: int
+) -> Iterator[int]:
+    """Yields for each row the tokens that it allows nearest on the right, and then on the left."""
+    for row in rows:
+        allowed = [everything, everything]
+        for automaton, is_before in (patterns[each // 2] for each in row if each % 2 == 0):
+            if not automaton[0][1] & _END:
+                allowed[is_before] &= reduce(or_, (tests[automaton[each][0]] for each in _members(automaton[0][1])), 0)
+        yield from allowed
 
 
 def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
@@ -114,6 +129,8 @@ def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
     choices = _numbered(prices)
     cuts = _cut([rows for rows, _ in choices])
     blocks = _numbered(chain(*cuts))
+    allowed = _first_tests(chain(*blocks), list(patterns), list(tests), (1 << tokens.count) - 1)
+    first_tests = array("I", [tests.setdefault(each, len(tests)) for each in allowed])
     rows, row_of = _passed_tests(list(tests), tokens.count)
     states = [each for automaton, _ in patterns for each in automaton]
     flat = [n for test, follow in states for n in (test, *divmod(follow, 1 << 32)[::-1])]
@@ -128,6 +145,7 @@ def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
         "clauses.patterns": array("I", [2 * starts[number] + is_before for (_, is_before), number in patterns.items()]),
         "clauses.conditions": array("I", chain(*chain(*blocks))),
         "clauses.condition_starts": _starts(map(len, chain(*blocks))),
+        "clauses.first_tests": first_tests,
         "clauses.row_starts": _starts(map(len, blocks)),
         "clauses.blocks": array("I", map(blocks.__getitem__, chain(*cuts))),
         "clauses.block_starts": _starts(map(len, cuts)),
