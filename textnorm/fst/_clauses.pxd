@@ -16,10 +16,10 @@ cdef extern from *:
     #include <intrin.h>
     static int lowest_bit(unsigned __int64 bits) { unsigned long at; _BitScanForward64(&at, bits); return at; }
     #else
-    #define lowest_bit __builtin_ctzll
+    #define lowest_bit(bits) ((unsigned)__builtin_ctzll(bits))
     #endif
     """
-    int lowest_bit(uint64_t bits) noexcept nogil
+    size_t lowest_bit(uint64_t bits) noexcept nogil
 
 cdef enum:
     LEFT = 1
@@ -37,6 +37,7 @@ ctypedef struct Span:
 # The tokens on one side, read only as far as some pattern asks.
 ctypedef struct Side:
     const uint8_t* passed[MAX_WORDS + 1]
+    const uint32_t* allowed  # the rows that the nearest token allows
     size_t count
     size_t position
     size_t limit
@@ -195,7 +196,7 @@ cdef inline uint32_t next_on_left(const Clauses* clauses, Clause* clause, Side* 
         if edit == NULL or edit.end != end:
             return clauses.tokens[EDGE_TOKEN]
         side.position, side.edit = edit.start, side.edit - 1
-        return clauses.rule_rows[edit.rule]
+        return clauses.rule_classes[edit.rule]
     cdef uint8_t kind = kind_at(clauses, clause, start)
     while start > limit:
         earlier = back(clause, start, limit)
@@ -209,11 +210,14 @@ cdef inline uint32_t next_on_left(const Clauses* clauses, Clause* clause, Side* 
 
 
 cdef inline void read_token(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
-    cdef uint32_t row = clauses.tokens[EDGE_TOKEN]
+    cdef bint is_left = side == &clause.sides[LEFT]
+    cdef size_t found = clauses.tokens[EDGE_TOKEN]
     if side.count < MAX_WORDS:
-        row = next_on_left(clauses, clause, side) if side == &clause.sides[LEFT] else next_on_right(clauses, clause, side)
-    side.ended = row == clauses.tokens[EDGE_TOKEN]
-    side.passed[side.count] = clauses.passed + row * clauses.row_size
+        found = next_on_left(clauses, clause, side) if is_left else next_on_right(clauses, clause, side)
+    if not side.count:
+        side.allowed = clauses.row_sets + clauses.nearest[2 * found + is_left] * clauses.row_set_size
+    side.ended = found == clauses.tokens[EDGE_TOKEN]
+    side.passed[side.count] = clauses.passed + found * clauses.class_size
     side.count += 1
 
 
@@ -248,17 +252,15 @@ cdef inline uint64_t follow(const Position* position) noexcept nogil:
     return <uint64_t>position.follow_high << 32 | position.follow_low
 
 
-cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, uint32_t block) noexcept nogil:
-    """The first row of a block, counted from 1, whose patterns all match, or fail where they must."""
+cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, size_t first, size_t count) noexcept nogil:
+    """The first of some rows, counted from 1, whose patterns all match, or fail where they must."""
     cdef uint8_t* results = clause.known.data + 2 * (clauses.choice_count + clauses.block_count)
-    cdef const uint8_t* right = clause.sides[RIGHT].passed[0]
-    cdef const uint8_t* left = clause.sides[LEFT].passed[0]
-    cdef uint32_t first = clauses.row_starts[block], row, index, pattern
-    cdef const uint32_t* tests = clauses.first_tests + 2 * <size_t>first
-    cdef uint64_t possible = 0
-    # The two nearest tokens rule out most rows, and asking them takes no branch.
-    for index in range(clauses.row_starts[block + 1] - first):
-        possible |= (passes(right, tests[2 * index]) & passes(left, tests[2 * index + 1])) << index
+    cdef const uint32_t* right = clause.sides[RIGHT].allowed + first // 32
+    cdef const uint32_t* left = clause.sides[LEFT].allowed + first // 32
+    cdef size_t row, index, pattern
+    # The two nearest tokens rule out most rows.
+    cdef uint64_t possible = (<uint64_t>(right[1] & left[1]) << 32 | right[0] & left[0]) >> first % 32
+    possible &= (<uint64_t>1 << count) - 1
     while possible:
         row = first + lowest_bit(possible)
         possible &= possible - 1
@@ -276,14 +278,15 @@ cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, uint3
 cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_t choice) noexcept nogil:
     cdef uint16_t* fitting = <uint16_t*>clause.known.data + clauses.choice_count
     cdef const uint32_t* costs = clauses.costs + clauses.cost_starts[choice]
-    cdef uint32_t index, block
+    cdef size_t index, block, count
     for index in range(clauses.block_starts[choice], clauses.block_starts[choice + 1]):
         block = clauses.blocks[index]
+        count = clauses.row_starts[block + 1] - clauses.row_starts[block]
         if not fitting[block]:
-            fitting[block] = first_fitting(clauses, clause, block)
+            fitting[block] = first_fitting(clauses, clause, clauses.row_starts[block], count)
         if fitting[block] != NO_ROW:
             return costs[fitting[block] - 1]
-        costs += clauses.row_starts[block + 1] - clauses.row_starts[block]
+        costs += count
     return NO_COST
 
 

@@ -16,7 +16,7 @@ cdef enum:
     MAX_WORDS = 32      # tokens that a clause has on each side of a match
     MAX_CLAUSE = 384    # bytes that a clause has on each side
     MAX_POSITIONS = 64  # places in one pattern of words, its start included
-    MAX_BLOCK = 64      # rows in one block
+    MAX_BLOCK = 32      # rows in one block
 
 # The kinds of character that a clause tells apart
 cdef enum:
@@ -73,16 +73,18 @@ ctypedef struct Clauses:
     const uint32_t* blocks  # a block is a run of rows that several choices may share
     size_t block_count
     const uint32_t* row_starts
-    const uint32_t* first_tests  # by row, what the nearest token on the right and on the left must pass
+    const uint32_t* nearest  # for each class of tokens and each side, the set of rows that it allows beside a match
+    const uint32_t* row_sets
+    size_t row_set_size
     const uint32_t* condition_starts
     const uint32_t* conditions
     const uint32_t* patterns
     size_t pattern_count
     const Position* positions
-    const uint8_t* passed  # for each row, one bit for each test
-    size_t row_size
+    const uint8_t* passed  # for each class of tokens, one bit for each test
+    size_t class_size
     const uint32_t* tokens
-    const uint32_t* rule_rows
+    const uint32_t* rule_classes
     const uint16_t* characters
     const uint32_t* composed
     size_t composed_count
@@ -135,7 +137,7 @@ cdef class Machines:
 
 
 cdef inline uint32_t step(const Matcher* matcher, uint32_t state, uint8_t byte) noexcept nogil:
-    cdef uint32_t index
+    cdef size_t index
     for index in range(matcher.states[state].first_exception, matcher.states[state + 1].first_exception):
         if matcher.exceptions[index] >> 24 == byte:
             return (state + matcher.exceptions[index]) & STATE_MASK

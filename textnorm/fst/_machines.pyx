@@ -131,19 +131,21 @@ cdef class Machines:
         return values
 
     cdef int read_clauses(self, Clauses* clauses) except -1:
-        cdef size_t count, runs, index, choice, rows, nodes, tokens
-        clauses.row_size = self.words("clauses.row_size", 1, 1 << 16)[0]
-        require(clauses.row_size > 0, "clauses.row_size")
-        clauses.passed = <const uint8_t*>self.view("clauses.passed", clauses.row_size, &rows)
-        clauses.rule_rows = self.words("clauses.rule_rows", self.grammar.rule_count, rows)
+        cdef size_t count, runs, index, choice, classes, nodes, tokens
+        clauses.class_size = self.words("clauses.class_size", 1, 1 << 16)[0]
+        require(clauses.class_size > 0, "clauses.class_size")
+        clauses.passed = <const uint8_t*>self.view("clauses.passed", clauses.class_size, &classes)
+        clauses.rule_classes = self.words("clauses.rule_classes", self.grammar.rule_count, classes)
         clauses.positions = <const Position*>self.view("clauses.positions", sizeof(Position), &count)
         require(count >= MAX_POSITIONS, "clauses.positions")
         for index in range(count):
-            require(clauses.positions[index].test < 8 * clauses.row_size, "clauses.positions")
+            require(clauses.positions[index].test < 8 * clauses.class_size, "clauses.positions")
         clauses.patterns = self.numbers("clauses.patterns", &clauses.pattern_count, 2 * (count - MAX_POSITIONS + 1))
         clauses.conditions = self.numbers("clauses.conditions", &count, 2 * clauses.pattern_count)
         clauses.condition_starts = self.starts("clauses.condition_starts", &runs, count)
-        clauses.first_tests = self.words("clauses.first_tests", 2 * runs, 8 * clauses.row_size)
+        clauses.row_set_size = runs // 32 + 2
+        clauses.row_sets = <const uint32_t*>self.view("clauses.row_sets", 4 * clauses.row_set_size, &count)
+        clauses.nearest = self.words("clauses.nearest", 2 * classes, count)
         clauses.row_starts = self.starts("clauses.row_starts", &clauses.block_count, runs)
         for index in range(clauses.block_count):
             require(clauses.row_starts[index + 1] - clauses.row_starts[index] <= MAX_BLOCK, "clauses.row_starts")
@@ -169,7 +171,7 @@ cdef class Machines:
         clauses.symbols = <const uint8_t*>self.view("tagger.symbols", 1, &nodes)
         clauses.child_starts = self.starts("tagger.child_starts", &runs, nodes)
         require(0 < runs == nodes, "tagger.child_starts")
-        clauses.tokens = self.numbers("tagger.tokens", &tokens, rows)
+        clauses.tokens = self.numbers("tagger.tokens", &tokens, classes)
         require(tokens >= WORD_TOKENS, "tagger.tokens")
         clauses.labels = self.words("tagger.labels", nodes, (tokens - WORD_TOKENS) // (SHAPES * (clauses.prefix_count + 1)))
         return 0

@@ -26,7 +26,7 @@ cdef inline bint holds(uint16_t cost) noexcept nogil:
 
 
 cdef inline void lower_costs(const Matcher* matcher, uint32_t number, uint16_t* costs) noexcept nogil:
-    cdef uint32_t index, entry
+    cdef size_t index, entry
     for index in range(matcher.list_starts[number], matcher.list_starts[number + 1]):
         entry = matcher.entries[index]
         costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
@@ -109,20 +109,20 @@ cdef int choose(
             number = bodies.entries[index]
             if modes[number] == OFF:
                 continue
-            # Each side is read only once some rule needs it.
-            if before == NULL:
-                reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
-                before = <uint16_t*>scratch.costs.data
-                read_context(grammar, written + written_size, written_size, True, before)
-            rule = &grammar.rules[number]
-            if not holds(before[rule.before]):
-                continue
+            # Each side is read only once some rule needs it. The right one is the quicker to rule out.
             if after == NULL:
-                after = before + grammar.before_count
+                reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
+                after = <uint16_t*>scratch.costs.data + grammar.before_count
                 read_context(grammar, text + length, size - length, False, after)
                 focus(&scratch.clause, text - start, start + size, start, start + length)
+            rule = &grammar.rules[number]
+            if not holds(after[rule.after]):
+                continue
+            if before == NULL:
+                before = <uint16_t*>scratch.costs.data
+                read_context(grammar, written + written_size, written_size, True, before)
             cost = rule.cost + before[rule.before] + after[rule.after]
-            if holds(after[rule.after]) and cost < best:
+            if holds(before[rule.before]) and cost < best:
                 more = clause_cost(&grammar.clauses, &scratch.clause, number, best - cost)
                 if more != NO_COST:
                     best = cost + more

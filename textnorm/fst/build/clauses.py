@@ -129,23 +129,29 @@ def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
     choices = _numbered(prices)
     cuts = _cut([rows for rows, _ in choices])
     blocks = _numbered(chain(*cuts))
-    allowed = _first_tests(chain(*blocks), list(patterns), list(tests), (1 << tokens.count) - 1)
-    first_tests = array("I", [tests.setdefault(each, len(tests)) for each in allowed])
-    rows, row_of = _passed_tests(list(tests), tokens.count)
+    passed, class_of = _passed_tests(list(tests), tokens.count)
+    allowed = list(_first_tests(chain(*blocks), list(patterns), list(tests), (1 << tokens.count) - 1))
+    sides = [_passed_tests(allowed[side::2], tokens.count) for side in (0, 1)]
+    examples = dict(zip(class_of, range(tokens.count), strict=True))
+    # Whole words of 32 bits, and one more, so that any block can be read as two of them.
+    size = 4 * (len(allowed) // 64 + 2)
+    by_class = [sets[numbers[examples[each]]].ljust(size, b"\0") for each in range(len(passed)) for sets, numbers in sides]
+    row_sets = _numbered(by_class)
     states = [each for automaton, _ in patterns for each in automaton]
     flat = [n for test, follow in states for n in (test, *divmod(follow, 1 << 32)[::-1])]
     starts = _starts(len(automaton) for automaton, _ in patterns)
     return tokens.arrays() | {
-        "tagger.tokens": array("I", row_of[: tokens.first_rule]),
-        "clauses.rule_rows": array("I", row_of[tokens.first_rule :]),
-        "clauses.row_size": array("I", [len(rows[0])]),
-        "clauses.passed": array("B", b"".join(rows)),
+        "tagger.tokens": array("I", class_of[: tokens.first_rule]),
+        "clauses.rule_classes": array("I", class_of[tokens.first_rule :]),
+        "clauses.class_size": array("I", [len(passed[0])]),
+        "clauses.passed": array("B", b"".join(passed)),
         # With this padding, any set of positions stays inside the array.
         "clauses.positions": array("I", flat + [0] * 3 * POSITION_LIMIT),
         "clauses.patterns": array("I", [2 * starts[number] + is_before for (_, is_before), number in patterns.items()]),
         "clauses.conditions": array("I", chain(*chain(*blocks))),
         "clauses.condition_starts": _starts(map(len, chain(*blocks))),
-        "clauses.first_tests": first_tests,
+        "clauses.nearest": array("I", map(row_sets.__getitem__, by_class)),
+        "clauses.row_sets": array("I", np.frombuffer(b"".join(row_sets), "<u4").tolist()),
         "clauses.row_starts": _starts(map(len, blocks)),
         "clauses.blocks": array("I", map(blocks.__getitem__, chain(*cuts))),
         "clauses.block_starts": _starts(map(len, cuts)),
@@ -169,5 +175,5 @@ def _passed_tests(tests: list[int], tokens: int) -> tuple[list[bytes], list[int]
     packed = np.array([np.frombuffer(each.to_bytes(tokens // 8 + 1, "little"), np.uint8) for each in tests])
     by_token = np.unpackbits(packed, axis=1, count=tokens, bitorder="little").T
     passed = [row.tobytes() for row in np.packbits(by_token, axis=1, bitorder="little")]
-    rows = _numbered(passed)
-    return list(rows), list(map(rows.__getitem__, passed))
+    distinct = _numbered(passed)
+    return list(distinct), list(map(distinct.__getitem__, passed))
