@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from textnorm.core.errors import GrammarError
 from textnorm.core.words import LETTER
-from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, seq, text
+from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, seq, text, without
 from textnorm.fst.build.matcher import FIRST_MARKER, marker, minimal, minimal_union, transitions
 from textnorm.fst.build.unicode import ANY_SYMBOLS, NON_ASCII_LETTER, NON_ASCII_OTHER, by_lead_byte
 
@@ -20,9 +20,15 @@ _MAX_STATES = 1 << 16
 _NONE: frozenset[int] = frozenset()
 _READ_AS = [{0: 1, 13: 10}.get(byte, byte) for byte in range(256)]  # as the matchers read NUL and CR
 _LAST_CHARACTER = seq(delete(ANY_SYMBOLS), CHARACTER).optimize()
-# A cue on the right may end inside a character.
-_FIRST_CHARACTER = one_of(ANY_BYTE, seq(CHARACTER, delete(ANY_SYMBOLS)))
-_FIRST_BYTE = seq(ANY_BYTE, delete(ANY_SYMBOLS)).optimize()
+
+
+def _past_a_space(first: Fst) -> Fst:
+    """Keeps the first thing in a text, and the second too if the first is a space. The text may end inside either."""
+    kept = one_of(ANY_BYTE, seq(first, delete(ANY_SYMBOLS)))
+    return one_of(ANY_BYTE, seq(without(first, " "), delete(ANY_SYMBOLS)), seq(" ", kept)).optimize()
+
+
+_FIRST_CHARACTER, _FIRST_BYTE = _past_a_space(CHARACTER), _past_a_space(ANY_BYTE)
 
 
 class _Threads(NamedTuple):
@@ -38,13 +44,17 @@ class _Threads(NamedTuple):
 
 
 def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
-    """As much of a cue as the scanner checks: its last character on the left, its first byte on the right."""
+    """As much of a cue as the scanner checks: its last character on the left, its first byte on the right.
+
+    A space follows nearly everything, so on the right the byte after one is checked too.
+    """
     if (text("") @ cue).num_states():
         return text("")
     edge = minimal(pynini.project(cue @ (_LAST_CHARACTER if left else _FIRST_CHARACTER), "output"))
     for label, characters in (NON_ASCII_LETTER, LETTER), (NON_ASCII_OTHER, f"[^{LETTER}]"):
-        if (label @ cue).num_states():
-            edge.union(by_lead_byte(characters))
+        for space in [""] if left else ["", " "]:
+            if (seq(space, label) @ cue).num_states():
+                edge.union(seq(space, by_lead_byte(characters)))
     return minimal(pynini.project(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output"))
 
 
