@@ -2,23 +2,20 @@
 
 import random
 import re
+import shutil
 
 import pytest
 
 pytest.importorskip("pynini")
 
+from tests.conftest import SAMPLES
 from tests.oracle import Oracle
 from textnorm import GrammarError
-from textnorm.fst.build.tagger import NAMES, SuffixTree, Tagger
 from textnorm.grammar import spoken
 
 HEADER = "name\tfor\tpattern\tbefore\tafter\tprefers\tcost"
-TAGGER = Tagger(
-    {
-        "words": SuffixTree(("noun nom",), {"t": SuffixTree(("verb", "noun gen rare"), {}), "u": SuffixTree(("noun acc",), {})}),
-        NAMES: SuffixTree((), {"a": SuffixTree(("name",), {})}),
-    }
-)  # fmt: skip
+# In its tagger, a word in t is a verb or rarely a genitive, one in u an accusative, and a capitalized one in a a name.
+TAGGER = SAMPLES / "tagger.v1.json"
 # 2# is an object after a verb whose subject came first, and otherwise has the case of the last such number.
 OBJECTS = [
     'subject\t\tis("noun")[nom]',
@@ -35,7 +32,7 @@ def with_clauses(with_patterns, tmp_path):
         language = with_patterns(rule)
         (tmp_path / "clauses").mkdir(exist_ok=True)
         (tmp_path / "clauses" / "own.tsv").write_text("\n".join([HEADER, *rows]), encoding="utf-8")
-        TAGGER.save(tmp_path / "tables" / "tagger.json")
+        shutil.copy(TAGGER, tmp_path / "tables" / "tagger.json")
         return language
 
     return with_clauses

@@ -135,7 +135,9 @@ def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
     examples = dict(zip(class_of, range(tokens.count), strict=True))
     # Whole words of 32 bits, and one more, so that any block can be read as two of them.
     size = 4 * (len(allowed) // 64 + 2)
-    by_class = [sets[numbers[examples[each]]].ljust(size, b"\0") for each in range(len(passed)) for sets, numbers in sides]
+    by_class = [
+        sets[numbers[examples[each]]].ljust(size, b"\0") for each in range(len(passed)) for sets, numbers in sides
+    ]
     row_sets = _numbered(by_class)
     states = [each for automaton, _ in patterns for each in automaton]
     flat = [n for test, follow in states for n in (test, *divmod(follow, 1 << 32)[::-1])]

@@ -81,7 +81,9 @@ def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[
         waiting = moves(threads.waiting | {start})
         active, older = moves(threads.active | waiting.get(FIRST_MARKER, _NONE)), moves(threads.active)
         for read in _READ_AS:
-            following = _Threads(waiting.get(read, _NONE), active.get(read, _NONE), read in active and read not in older)
+            following = _Threads(
+                waiting.get(read, _NONE), active.get(read, _NONE), read in active and read not in older
+            )
             hit = not finals.isdisjoint(following.active)
             rows[threads].append(None if hit else following)
             if not hit and following not in rows:
