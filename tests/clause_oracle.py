@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -24,6 +25,10 @@ class Token(NamedTuple):
 
 
 _EDGE = Token("", frozenset(["edge"]))
+
+
+def _within_reach(text):
+    return sum(size <= CLAUSE_LIMIT for size in accumulate(len(each.encode(errors="surrogatepass")) for each in text))
 
 
 @cache
@@ -72,7 +77,7 @@ class Clause:
     @cached_property
     def sides(self):
         line, (start, end, earlier) = self._source, self._place
-        first = start - len(line[:start].encode()[-CLAUSE_LIMIT:].decode(errors="ignore"))
+        first = start - _within_reach(line[:start][::-1])
         left = []
         for begin, stop, rule in earlier:
             if stop >= first:
@@ -82,7 +87,7 @@ class Clause:
                 ]
                 first = stop
         left += self._tokens(first, start)
-        right = self._tokens(end, end + len(line[end:].encode()[:CLAUSE_LIMIT].decode(errors="ignore")))
+        right = self._tokens(end, end + _within_reach(line[end:]))
         sides = [*right[:WORD_LIMIT], _EDGE], [*left[::-1][:WORD_LIMIT], _EDGE]
         return [side[: side.index(_EDGE) + 1] for side in sides]
 

@@ -146,9 +146,9 @@ def test_the_metrics_of_tokens(evaluate):
 
 @pytest.mark.parametrize("wrap", [lambda stage: stage, lambda stage: Pipeline([Step(stage, "text", into="spoken")])])
 def test_a_stage_reads_tokens_in_their_sentence(evaluate, lt, wrap):
-    gold = "P\tper\t<self>\nN\t3\ttris\nP\tdienas\t<self>\nN\t5\tpenki\nM\tkm\tkilometrai\nP\t.\tsil\n<eos>\t<eos>\n"
+    gold = "P\tper\t<self>\nN\t3\ttris\nP\tdienas\t<self>\nN\t5\tpenkis\nM\tkm\tkilometrus\nP\t.\tsil\n<eos>\t<eos>\n"
     result = evaluate("a.tsv", gold, wrap(lt))
-    assert result.rows["output"].to_list() == ["per", "tris", "dienas", "penki kilometrai", "", "."]
+    assert result.rows["output"].to_list() == ["per", "tris", "dienas", "penkis kilometrus", "", "."]
     assert result.by_class.select("class", "value", "baseline").rows() == [
         ("P", 100, 100),
         ("N", 100, 0),

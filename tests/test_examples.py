@@ -43,5 +43,8 @@ def test_other_encodings_read_like_the_plain_one(plain, other):
         # After a comma or a colon, an em dash is a pause and no minus sign.
         if other == "—" and re.search("[,:;]-", example.source):
             continue
+        # After a small letter, a true minus sign is read as one.
+        if other == "−" and re.search(r"[a-z]-\d", example.source):
+            continue
         retyped = example.source.replace(plain, other) if plain else unicodedata.normalize(other, example.source)
         assert folded(normalized(retyped, example)) == folded(example.expected)

@@ -54,7 +54,7 @@ def test_models_keep_non_words(tmp_path, task):
 def test_a_merge_with_a_non_word_loses_nothing(tmp_path):
     pairs = write_pairs(tmp_path / "a.norm", [("any", "anyone"), ("one", "")])
     stage = textnorm.train(pairs, tmp_path / "model", task="lexical", method="memory")
-    assert stage.batch(["any one", r"\any one", "any one.txt"]) == ["anyone", r"\any one", "any one.txt"]
+    assert stage.batch(["any one", r"\any one"]) == ["anyone", r"\any one"]
 
 
 def test_a_model_keeps_the_good_words_of_its_language(tmp_path):

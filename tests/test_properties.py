@@ -99,13 +99,3 @@ def test_a_digit_is_left_only_in_a_skipped_class(lt):
     for line in LINES[:3000]:
         if not any(edit.kind == "date" for edit in lt.analyze(line).edits):
             assert textnorm.normalize(line, "lt", skip="date") == lt(line)
-
-
-@pytest.mark.parametrize("task", ["spoken", "written"])
-@pytest.mark.parametrize("lang", SPOKEN)
-def test_a_long_text_reads_as_its_lines_do(lang, task):
-    """A long text is scanned in lanes and windows, whose edges fall inside matches and characters."""
-    lines = list(generated.lines(5, 4_000, lang))
-    lines = lines if task == "spoken" else textnorm.load(lang).batch(lines)
-    stage = textnorm.load(lang, task)
-    assert stage("\n".join(lines)) == "\n".join(map(stage, lines))

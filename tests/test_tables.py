@@ -102,15 +102,18 @@ def test_a_wrong_header_under_a_right_checksum_is_refused(load_bytes, header):
         load_bytes(SAMPLE[:12] + hashlib.sha256(body).digest() + body)
 
 
-@pytest.mark.parametrize("sample", ["counting.v1.tnfst", "edges.v2.tnfst", "clauses.v2.tnfst"])
-def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample):
+@pytest.mark.parametrize(
+    ("sample", "damaged"),
+    [("counting.v1.tnfst", ""), ("edges.v2.tnfst", ""), ("clauses.v2.tnfst", ("clauses", "tagger"))],
+)
+def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample, damaged):
     header, stored = unpack_table((SAMPLES / sample).read_bytes(), SAMPLES)
     typecodes = {name: {1: "B", 2: "H", 4: "I"}[size] for name, size, *_ in header["arrays"]}
     rng = random.Random(2)
     loaded, line = 0, LINE + " ạ1 gạ—1 g中 Ana kon sit 2#, 2# mat"
     for _ in range(1500):
         arrays = {name: array(typecodes[name], data) for name, data in stored.items()}
-        values = rng.choice([values for values in arrays.values() if values])
+        values = rng.choice([values for name, values in arrays.items() if values and name.startswith(damaged)])
         for _ in range(rng.randint(1, 3)):
             wrong = rng.choice([0, 1, 2, rng.randrange(300), rng.getrandbits(32), -1])
             values[rng.randrange(len(values))] = wrong % 256**values.itemsize

@@ -73,8 +73,8 @@ def _good_words() -> Iterator[Rule]:
     yield kept(
         letter,
         right=Context(
-            seq(maybe(" "), without(_OPERATOR, "<")),
-            " < ",
+            seq(maybe(" "), without(_OPERATOR, "<", "/")),
+            one_of(" < ", " / ", "/"),
             one_of(list("([]}|²³")),
             seq(maybe(" "), "-", maybe(" "), DIGIT),
         ),

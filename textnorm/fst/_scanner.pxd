@@ -59,6 +59,9 @@ cdef inline size_t next_stretch(
     cdef const uint16_t* states = window.states
     cdef size_t least = position[0] - window.start, hit = least, first, end
     cdef uint64_t four
+    # A hit earlier in this character still counts for the next one.
+    while hit and continues(text[window.start + hit]):
+        hit -= 1
     while True:
         memcpy(&four, states + hit, 8)
         if (four - 0x0001000100010001ULL) & ~four & 0x8000800080008000ULL:
@@ -69,7 +72,7 @@ cdef inline size_t next_stretch(
     if window.start + hit == window.end:
         position[0] = window.end
         return window.end
-    first = hit
+    first = max(hit, least)
     while first > least and states[first - 1] > grammar.last_new_state:
         first -= 1
     first -= first > least and states[first - 1] > grammar.last_quiet_state

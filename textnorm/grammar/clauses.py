@@ -9,7 +9,7 @@ from textnorm.fst.build import Fst, inputs
 from textnorm.fst.build import word_patterns as words
 from textnorm.fst.build.clauses import positions
 from textnorm.fst.build.tagger import RARE, Tagger
-from textnorm.fst.build.word_patterns import EMPTY, NOTHING, Choice, Condition, Option, Words
+from textnorm.fst.build.word_patterns import EMPTY, NOTHING, Choice, Condition, Option, WordPattern
 from textnorm.grammar.definitions import SHARED_FOLDER, PatternRow, read_definitions
 from textnorm.grammar.features import Features
 from textnorm.grammar.language import Language
@@ -19,7 +19,7 @@ COLUMNS = ("name", "for", "pattern", "before", "after", "prefers", "cost")
 _TOKEN = re.compile(r"[^\W\d_]+|\S")
 _NEVER = "never"
 _LISTS = ("words", "list", "lemmas", "noun", "table", "number-word")
-_OPERATORS: dict[str, Callable[..., Words]] = {"-": words.but, "@": words.all_of}
+_OPERATORS: dict[str, Callable[..., WordPattern]] = {"-": words.but, "@": words.all_of}
 
 
 class ClausePatterns:
@@ -124,12 +124,12 @@ class ClausePatterns:
     def _forms(self, node: Node, form: Features) -> list[Features]:
         return self._language.morphology.forms(node.value, form)
 
-    def _in_form(self, node: Node, form: Features) -> Words:
+    def _in_form(self, node: Node, form: Features) -> WordPattern:
         return self._words(node, form.only(self.features_read(node)))
 
     @cache  # noqa: B019
-    def _words(self, node: Node, form: Features) -> Words:
-        def inner(child: Node, each: Features = form) -> Words:
+    def _words(self, node: Node, form: Features) -> WordPattern:
+        def inner(child: Node, each: Features = form) -> WordPattern:
             return self._in_form(child, each)
 
         if node.kind == "name" and not node.children and node.value in self._names:
@@ -158,7 +158,7 @@ class ClausePatterns:
             raise GrammarError(f"{node.value or node.kind!r} cannot stand here. docs/clauses.md lists what can.")
         return _OPERATORS[node.kind](*parts)
 
-    def _built_in(self, node: Node, form: Features) -> Words:
+    def _built_in(self, node: Node, form: Features) -> WordPattern:
         arguments = [each.value for each in node.children]
         if node.value in ("is", "may-be"):
             values = self._system.values
@@ -175,21 +175,21 @@ class ClausePatterns:
 
 
 @cache
-def _checked(pattern: Words) -> None:
+def _checked(pattern: WordPattern) -> None:
     """Tries the limit on its size now, while the row can still be named."""
     positions(pattern, backwards=False)
 
 
-_lists: dict[int, Words] = {}
+_lists: dict[int, WordPattern] = {}
 
 
-def _listed_in(machine: Fst) -> Words:
+def _listed_in(machine: Fst) -> WordPattern:
     if id(machine) not in _lists:
         _lists[id(machine)] = _phrases(list(inputs(machine).paths().istrings()))
     return _lists[id(machine)]
 
 
-def _phrases(entries: list[str]) -> Words:
+def _phrases(entries: list[str]) -> WordPattern:
     parts = [_TOKEN.findall(each) for each in sorted({each.lower() for each in entries})]
     several = (words.sequence(words.listed([word]) for word in each) for each in parts if len(each) != 1)
     return words.either([words.listed(each[0] for each in parts if len(each) == 1), *several])

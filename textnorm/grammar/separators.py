@@ -33,13 +33,13 @@ def with_separators(language: Language, inverse: Inverse, rules: Iterable[Rule])
 def _names(language: Language, inverse: Inverse) -> Iterator[Rule]:
     """A year or the number of a room has no separator."""
     no_count = inverse.end(inverse.before(lower(language.tables.listed("words", "counted"))))
-    yield inverse.rule("cardinal", "year", inverse.within(2001, 2099), after=no_count, cost=USUAL - 2)
+    if (recent := inverse.within(2001, 2099)).num_states():
+        yield inverse.rule("cardinal", "year", recent, after=no_count, cost=USUAL - 2)
     dated = one_of(heard(language, "year"), lower(row["name"] for row in language.tables.rows("months")))
     for name, cues, numbers, cost in (
         ("year", dated, between(1000, 2699), USUAL - 3),  # the Buddhist era too
         ("label", heard(language, "label"), digits(4, 6), USUAL - 4),
     ):
-        if cues.num_states():
+        if cues.num_states() and (body := (inverse.whole @ numbers).optimize()).num_states():
             before = Context(after(cues) if language.space else seq(cues, maybe(" ")))
-            body = (inverse.whole @ numbers).optimize()
             yield inverse.rule("cardinal", name, body, before=before, after=no_count, cost=cost)

@@ -14,7 +14,7 @@ from textnorm.core.errors import GrammarError
 from textnorm.fst._machines import BLOCK_LIMIT, POSITION_LIMIT
 from textnorm.fst.build.rules import Grammar
 from textnorm.fst.build.tokens import Tokens
-from textnorm.fst.build.word_patterns import Choice, Words, tagged
+from textnorm.fst.build.word_patterns import Choice, WordPattern, tagged
 
 _Item = TypeVar("_Item")
 _Automaton: TypeAlias = tuple[tuple[int, int], ...]  # each position's test, and the set that may follow it
@@ -23,7 +23,7 @@ _NO_COST = 0xFFFF
 _END = 1  # in a set of positions, the bit of the start says that the pattern may end
 
 
-def positions(pattern: Words, backwards: bool) -> list[tuple[Words, int]]:
+def positions(pattern: WordPattern, backwards: bool) -> list[tuple[WordPattern, int]]:
     """Returns each position's test and the set of those that may follow it. The first position is the start."""
     tests, follows = [tagged(["edge"])], [0]
 
@@ -31,7 +31,7 @@ def positions(pattern: Words, backwards: bool) -> list[tuple[Words, int]]:
         for index in range(lasts.bit_length()):
             follows[index] |= firsts if lasts >> index & 1 else 0
 
-    def visit(node: Words) -> tuple[int, int, bool]:
+    def visit(node: WordPattern) -> tuple[int, int, bool]:
         """Returns a node's first and last positions, and whether it may be empty."""
         if node.is_test:
             tests.append(node)

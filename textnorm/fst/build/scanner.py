@@ -12,14 +12,26 @@ from numpy.typing import NDArray
 
 from textnorm.core.errors import GrammarError
 from textnorm.core.words import LETTER
-from textnorm.fst.build.builders import ANY_BYTE, CHARACTER, Fst, delete, one_of, seq, text, without
+from textnorm.fst.build.builders import (
+    ANY_BYTE,
+    CHARACTER,
+    CONTINUATION,
+    Fst,
+    delete,
+    one_of,
+    repeat,
+    seq,
+    text,
+    without,
+)
 from textnorm.fst.build.matcher import FIRST_MARKER, marker, minimal, minimal_union, transitions
 from textnorm.fst.build.unicode import ANY_SYMBOLS, NON_ASCII_LETTER, NON_ASCII_OTHER, by_lead_byte
 
 _MAX_STATES = 1 << 16
 _NONE: frozenset[int] = frozenset()
 _READ_AS = [{0: 1, 13: 10}.get(byte, byte) for byte in range(256)]  # as the matchers read NUL and CR
-_LAST_CHARACTER = seq(delete(ANY_SYMBOLS), CHARACTER).optimize()
+# A cue on the left may start inside a character.
+_LAST_CHARACTER = one_of(seq(delete(ANY_SYMBOLS), CHARACTER), repeat(CONTINUATION)).optimize()
 
 
 def _past_a_space(first: Fst) -> Fst:

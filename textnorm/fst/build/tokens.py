@@ -12,7 +12,7 @@ from textnorm.core.words import LETTER
 from textnorm.fst.build.rules import Grammar
 from textnorm.fst.build.tagger import NAMES, WORD_START, Label, SuffixTree
 from textnorm.fst.build.unicode import matching
-from textnorm.fst.build.word_patterns import Words
+from textnorm.fst.build.word_patterns import WordPattern
 
 # In the order of the kinds in _machines.pxd. A later kind wins.
 _KINDS = "sign", " ", LETTER, r"[\p{Lu}\p{Lt}]", r"[\p{M}\p{Cf}]", r"\p{Nd}", r"[\n\r\t]"
@@ -26,7 +26,7 @@ _Class = tuple[Label, Label, frozenset[int]]
 class Tokens:
     """Tokens are numbered as in _machines.pxd, and the rules come last. A set of them is the bits of a number."""
 
-    def __init__(self, grammar: Grammar, tests: Iterable[Words]) -> None:
+    def __init__(self, grammar: Grammar, tests: Iterable[WordPattern]) -> None:
         self._grammar = grammar
         leaves = [each for each in _with_parts(tests) if not each.parts]
         self._lists = {each: number for number, each in enumerate(each for each in leaves if each.kind == "listed")}
@@ -76,7 +76,7 @@ class Tokens:
         return int(flags, 2)
 
     @cache  # noqa: B019
-    def passing(self, test: Words) -> int:
+    def passing(self, test: WordPattern) -> int:
         if test.kind == "tagged":
             readings = (key for key in self._having if isinstance(key, str))
             fitting = (key for key in readings if test.wanted & (tags := set(key.split())) and not test.refused & tags)
@@ -116,7 +116,7 @@ class Tokens:
         }
 
 
-def _with_parts(patterns: Iterable[Words]) -> list[Words]:
+def _with_parts(patterns: Iterable[WordPattern]) -> list[WordPattern]:
     found = dict.fromkeys(patterns)
     pending = list(found)
     for each in pending:

@@ -13,11 +13,11 @@ _ONLY_WORDS = "'-' and '@' compare single words here. Use 'unless' or '@' on the
 
 
 @dataclass(frozen=True, eq=False)
-class Words:
+class WordPattern:
     """A pattern. Make one with the functions below, which return the same object for equal patterns."""
 
     kind: str
-    parts: tuple["Words", ...]
+    parts: tuple["WordPattern", ...]
     wanted: frozenset[str]
     refused: frozenset[str]
 
@@ -30,7 +30,7 @@ class Words:
 class Condition(NamedTuple):
     """A pattern that ends at the match or starts at it, and whether it must match or fail."""
 
-    pattern: Words
+    pattern: WordPattern
     is_before: bool
     must_match: bool = True
 
@@ -46,26 +46,26 @@ Choice: TypeAlias = tuple[Option, ...]
 
 @cache
 def _made(
-    kind: str, *parts: Words, wanted: frozenset[str] = frozenset(), refused: frozenset[str] = frozenset()
-) -> Words:
-    return Words(kind, parts, wanted, refused)
+    kind: str, *parts: WordPattern, wanted: frozenset[str] = frozenset(), refused: frozenset[str] = frozenset()
+) -> WordPattern:
+    return WordPattern(kind, parts, wanted, refused)
 
 
 NOTHING, EMPTY = _made("any of"), _made("sequence")
 
 
-def tagged(wanted: Iterable[str], refused: Iterable[str] = ()) -> Words:
+def tagged(wanted: Iterable[str], refused: Iterable[str] = ()) -> WordPattern:
     """A token with a reading that has one of the wanted tags and none of the refused ones."""
     return _made("tagged", wanted=frozenset(wanted), refused=frozenset(refused))
 
 
-def listed(words: Iterable[str]) -> Words:
+def listed(words: Iterable[str]) -> WordPattern:
     """One of these words or signs, with or without capitals."""
     wanted = frozenset(WORD_START + word if word.isalpha() else word for word in map(str.lower, words))
     return _made("listed", wanted=wanted) if wanted else NOTHING
 
 
-def endings(words: Words) -> Words:
+def endings(words: WordPattern) -> WordPattern:
     """Any word that ends in one of the listed words."""
     if words.kind not in ("listed", "any of"):
         raise GrammarError("'ends' takes lists of single words. List the endings, or name a table of them.")
@@ -73,11 +73,11 @@ def endings(words: Words) -> Words:
     return _made("listed", wanted=own) if own else either(map(endings, words.parts))
 
 
-def prefixed(prefix: str) -> Words:
+def prefixed(prefix: str) -> WordPattern:
     return _made("prefixed", wanted=frozenset([prefix.lower()]))
 
 
-def either(options: Iterable[Words]) -> Words:
+def either(options: Iterable[WordPattern]) -> WordPattern:
     distinct = [each for each in dict.fromkeys(options) if each is not NOTHING]
     tests = [each for each in distinct if each.is_test]
     # One test for many tokens keeps the automaton small.
@@ -86,23 +86,23 @@ def either(options: Iterable[Words]) -> Words:
     return distinct[0] if len(distinct) == 1 else _made("either", *distinct) if distinct else NOTHING
 
 
-def options(pattern: Words) -> list[Words]:
+def options(pattern: WordPattern) -> list[WordPattern]:
     return [each for part in pattern.parts for each in options(part)] if pattern.kind == "either" else [pattern]
 
 
-def sequence(items: Iterable[Words]) -> Words:
+def sequence(items: Iterable[WordPattern]) -> WordPattern:
     parts = [each for each in items if each is not EMPTY]
     return NOTHING if NOTHING in parts else parts[0] if len(parts) == 1 else _made("sequence", *parts)
 
 
-def repeated(item: Words, least: int, most: int | None) -> Words:
+def repeated(item: WordPattern, least: int, most: int | None) -> WordPattern:
     loop = item if item in (NOTHING, EMPTY) else _made("loop", item)
     if most is None:
         return sequence([*[item] * (least - 1), loop]) if least else either([loop, EMPTY])
     return sequence([*[item] * least, *[either([item, EMPTY])] * (most - least)])
 
 
-def all_of(*parts: Words) -> Words:
+def all_of(*parts: WordPattern) -> WordPattern:
     """A single word that passes all of the parts."""
     singles, phrases = zip(*map(_split, parts), strict=True)
     if NOTHING not in phrases:
@@ -110,7 +110,7 @@ def all_of(*parts: Words) -> Words:
     return NOTHING if NOTHING in singles else _made("all of", *singles)
 
 
-def but(first: Words, *others: Words) -> Words:
+def but(first: WordPattern, *others: WordPattern) -> WordPattern:
     """The first pattern without the single words of the others."""
     singles, phrases = zip(*map(_split, (first, *others)), strict=True)
     if phrases[0] is not NOTHING and any(each is not NOTHING for each in phrases[1:]):
@@ -118,7 +118,7 @@ def but(first: Words, *others: Words) -> Words:
     return either([NOTHING if singles[0] is NOTHING else _made("but", *singles), phrases[0]])
 
 
-def _split(pattern: Words) -> tuple[Words, Words]:
+def _split(pattern: WordPattern) -> tuple[WordPattern, WordPattern]:
     """Returns the options that read one token, and those that always read more."""
     if pattern.is_test:
         return pattern, NOTHING
@@ -130,7 +130,7 @@ def _split(pattern: Words) -> tuple[Words, Words]:
     return NOTHING, pattern
 
 
-def _shortest(pattern: Words) -> int:
+def _shortest(pattern: WordPattern) -> int:
     if pattern.is_test:
         return 1
     return sum(map(_shortest, pattern.parts)) if pattern.kind == "sequence" else min(map(_shortest, pattern.parts))
