@@ -69,7 +69,10 @@ def _good_words() -> Iterator[Rule]:
     # A letter is a word only between spaces, or at the edge of a sentence.
     letter = one_of(list("urn"))
     symbol = after(_titled_too(_listed("before a symbol")))
-    yield kept(letter, left=Context(symbol, seq(_OPERATOR, " "), one_of(without(_OPERATOR, ">"), list("-[{|"))))
+    yield kept(
+        letter,
+        left=Context(symbol, seq(without(_OPERATOR, ">"), " "), " > ", one_of(without(_OPERATOR, ">"), list("-[{|"))),
+    )
     yield kept(
         letter,
         right=Context(
