@@ -67,6 +67,13 @@ def errors(corpora: Path, part: str) -> list[list[tuple[str, str]]]:
     return [list(misread(text, lt.analyze(text).edits, spans)) for text, spans in sentences(corpora, part)]
 
 
+def rows(corpora: Path) -> Iterator[list[str]]:
+    yield ["part", "lines", "% of lines right"]
+    for part in PARTS:
+        found = errors(corpora, part)
+        yield [part, str(len(found)), f"{100 * found.count([]) / len(found):.1f}"]
+
+
 def main() -> None:
     parser = corpora_parser(__doc__)
     parser.add_argument("--errors", action="store_true", help="list the errors of the tuning part")
