@@ -26,6 +26,26 @@ class _Column:
     edits: int
 
 
+class _ChainStream(TextStream):
+    by_lines = False
+
+    def __init__(self, stage: TextStage, streams: Sequence[TextStream], ordered: bool) -> None:
+        super().__init__(stage, ordered=ordered)
+        self._streams = streams
+
+    def feed(self, text: str) -> str:
+        for stream in self._streams:
+            if not (text := stream.feed(text)):
+                break
+        return text
+
+    def flush(self) -> str:
+        text = ""
+        for stream in self._streams:
+            text = stream.feed(text) + stream.flush()
+        return text
+
+
 class Chain(ConfiguredStage):
     """`settings` are those from which `load` builds it. With `again`, the stages go round until nothing changes."""
 
@@ -43,7 +63,15 @@ class Chain(ConfiguredStage):
     def stream(self) -> TextStream:
         streams = [stage.stream() for stage in self._stages]
         chain = Chain([each.stage for each in streams], self.settings, again=self._again)
-        return TextStream(chain, ordered=any(each.ordered for each in streams))
+        ordered = any(each.ordered for each in streams)
+        if self._again or all(each.by_lines for each in streams):
+            return TextStream(chain, ordered=ordered)
+        return _ChainStream(chain, streams, ordered)
+
+    def is_full_stop(self, text: str, dot: int) -> bool:
+        """Asks the stage that knows the language, if there is one."""
+        knowing = (stage for stage in self._stages if stage.settings.get("lang"))
+        return next(knowing, self._stages[0]).is_full_stop(text, dot)
 
     def run_stages(
         self,

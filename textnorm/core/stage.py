@@ -6,7 +6,7 @@ import inspect
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterable, AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from operator import ne
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from textnorm.core.edits import Analysis, Candidates
 from textnorm.core.errors import InputError, SettingError
+from textnorm.core.sentences import SentenceSplitter, may_be_full_stop
 from textnorm.core.summary import Summary
 from textnorm.core.timing import TimedWord, retimed
 
@@ -51,6 +52,7 @@ class TextStage(Stage):
     legacy_encoding: str = ""  # the encoding to suggest when a file is not UTF-8
     # Set if running the stage twice gives the same text as once. A chain skips a repeat of the same key.
     idempotent_key: object = None
+    markup: str = ""  # the format, if it takes whole documents and not lines
     number_words: Mapping[str, str] | None = None  # what its words for numbers stand for, if it knows
 
     @abstractmethod
@@ -76,6 +78,26 @@ class TextStage(Stage):
     def stream(self) -> "TextStream":
         """Returns a new stream for one document. Override it if a line can depend on earlier lines."""
         return TextStream(self)
+
+    def sentences(self, chunks: Iterable[str]) -> Iterator[str]:
+        """Takes the pieces of one text, and yields each normalized sentence as soon as it is complete."""
+        stream, splitter = self.stream(), SentenceSplitter(self.is_full_stop)
+        for chunk in [chunks] if isinstance(chunks, str) else chunks:
+            yield from splitter.feed(stream.feed(chunk))
+        yield from splitter.feed(stream.flush(), is_last=True)
+
+    async def asentences(self, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
+        """Does what `sentences` does, for pieces that are awaited."""
+        stream, splitter = self.stream(), SentenceSplitter(self.is_full_stop)
+        async for chunk in chunks:
+            for sentence in splitter.feed(stream.feed(chunk)):
+                yield sentence
+        for sentence in splitter.feed(stream.flush(), is_last=True):
+            yield sentence
+
+    def is_full_stop(self, text: str, dot: int) -> bool:
+        """Returns whether the dot at an offset ends a sentence, and so is no part of an abbreviation or an ordinal."""
+        return may_be_full_stop(text, dot)
 
     def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:
         return [self.analyze(text) for text in texts]
@@ -119,17 +141,25 @@ class TextStream:
     If it is `ordered`, `stage` is a copy that remembers earlier lines, and so needs them in order on one thread.
     """
 
+    by_lines = True  # whether it gives whole lines only
+
     def __init__(self, stage: TextStage, *, ordered: bool = False) -> None:
         self.stage, self.ordered = stage, ordered
         self._held: list[str] = []
 
     def feed(self, text: str) -> str:
-        """Takes the next piece of the document. Returns the lines that it completes, normalized."""
-        end = max(map(checked_text(text).rfind, "\r\n")) + 1
-        self._held.append(text[:end])
-        lines = self.flush() if end else ""
-        self._held.append(text[end:])
-        return lines
+        """Takes the next piece of the document. Returns the normalized text that can no longer change."""
+        if (cut := self._cut(checked_text(text))) < 0:
+            self._held.append(text)
+            return ""
+        self._held.append(text[:cut])
+        done = self.flush()
+        self._held.append(text[cut:])
+        return done
+
+    def _cut(self, text: str) -> int:
+        """Returns the last place in a new piece where the document may be cut, or -1."""
+        return max(map(text.rfind, "\r\n")) + 1 or -1
 
     def flush(self) -> str:
         """Returns the rest of the document, normalized."""

@@ -26,6 +26,7 @@ cdef enum:
     RIGHT = 0
     NO_COST = 0xFFFF  # no row of a choice fits
     NO_ROW = 0xFFFF
+    LOOKAHEAD = 4  # bytes after a token that can change what it is
     DOT = 46
     COMMA = 44
 
@@ -53,6 +54,7 @@ ctypedef struct Clause:
     size_t start
     size_t end
     bint is_open
+    bint reached_end  # set when a context or a clause looked at the end of the text
     Side sides[2]
     Buffer known
 
@@ -169,6 +171,7 @@ cdef inline uint32_t next_on_right(const Clauses* clauses, Clause* clause, Side*
     while start < side.limit and is_skipped(clauses, clause, start):
         start += width(clause.text[start])
     if start >= side.limit:
+        clause.reached_end |= start + LOOKAHEAD > clause.size
         return clauses.tokens[EDGE_TOKEN]
     cdef uint8_t kind = kind_at(clauses, clause, start)
     end = start + width(clause.text[start])
@@ -177,6 +180,7 @@ cdef inline uint32_t next_on_right(const Clauses* clauses, Clause* clause, Side*
     ):
         end += width(clause.text[end])
     side.position = end
+    clause.reached_end |= kind != LINE_EDGE and end + LOOKAHEAD > clause.size
     return clauses.tokens[token(clauses, clause, start, end)]
 
 

@@ -3,9 +3,9 @@
 from libc.stdint cimport uint8_t
 
 from textnorm.fst._buffer cimport Buffer
-from textnorm.fst._lexicon cimport Lexicon
-from textnorm.fst._machines cimport Machines
-from textnorm.fst._search cimport Scratch
+from textnorm.fst._lexicon cimport Entry, Lexicon
+from textnorm.fst._machines cimport Grammar, Machines
+from textnorm.fst._search cimport Match, Scratch
 
 # Byte offsets. A lexicon entry's rule is the number of rules in the table.
 ctypedef struct EditSpan:
@@ -34,3 +34,11 @@ cdef class Decoder:
     cdef int rewrite(self, Job* job, const uint8_t* text, size_t size) except -1 nogil
 
 cdef void release(Job* job) noexcept nogil
+
+cdef Py_ssize_t apply_match(
+    const Grammar* grammar, const uint8_t* modes, Job* job, const uint8_t* text, size_t size, size_t start, Match match
+) except -1 nogil
+
+cdef int apply_entry(
+    const Grammar* grammar, Job* job, const uint8_t* text, size_t size, size_t start, const Entry* entry
+) except -1 nogil

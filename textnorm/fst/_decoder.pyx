@@ -73,12 +73,18 @@ cdef Py_ssize_t rewrite_match(
 ) except -1 nogil:
     """Writes what the best rule at `start` gives. Returns how many bytes it took, or 0 if none matches."""
     cdef Match match
-    cdef size_t taken
     if not choose(
         grammar, modes, &job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
         text + start, start, limit - start, size - start, &match,
     ):
         return 0
+    return apply_match(grammar, modes, job, text, size, start, match)
+
+
+cdef Py_ssize_t apply_match(
+    const Grammar* grammar, const uint8_t* modes, Job* job, const uint8_t* text, size_t size, size_t start, Match match
+) except -1 nogil:
+    cdef size_t taken
     if modes[match.rule] == KEEP:
         append(&job.out, text + start, match.size)
         taken = match.size
@@ -87,6 +93,17 @@ cdef Py_ssize_t rewrite_match(
     if taken:
         remember(&job.scratch.clause, start, start + taken, match.rule)
     return taken
+
+
+cdef int apply_entry(
+    const Grammar* grammar, Job* job, const uint8_t* text, size_t size, size_t start, const Entry* entry
+) except -1 nogil:
+    if not entry.replacement_size:
+        return append(&job.out, text + start, entry.written_size)
+    return write_edit(
+        grammar, job, text, size, EditSpan(start, start + entry.written_size, 0, 0, grammar.rule_count, 0),
+        entry.replacement, entry.replacement_size, False,
+    )
 
 
 cdef inline bint breaks_line(uint8_t byte) noexcept nogil:
@@ -138,7 +155,7 @@ cdef class Decoder:
         job.scratch.clause.edit_count = 0
         while True:
             # The grammar runs up to the next lexicon entry, and so can never take a part of one.
-            limit = self.lexicon.find(grammar, text, position, size, &entry)
+            limit = self.lexicon.find(grammar, text, position, size, False, &entry)
             while position < limit:
                 if position >= window.end:
                     # The scanner must start on a whole character.
@@ -161,13 +178,7 @@ cdef class Decoder:
             if entry == NULL:
                 return 0
             position = copied = limit + entry.written_size
-            if entry.replacement_size:
-                write_edit(
-                    grammar, job, text, size, EditSpan(limit, position, 0, 0, grammar.rule_count, 0),
-                    entry.replacement, entry.replacement_size, False,
-                )
-            else:
-                append(&job.out, text + limit, entry.written_size)
+            apply_entry(grammar, job, text, size, limit, entry)
 
     def rewrite_utf8(self, bytes text not None):
         """The normalized lines, how many of them changed, and the count of edits by rule number."""

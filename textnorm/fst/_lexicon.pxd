@@ -18,5 +18,6 @@ cdef class Lexicon:
     cdef Entry* entries
     cdef size_t first_entries[257]
     cdef size_t find(
-        self, const Grammar* grammar, const uint8_t* text, size_t start, size_t size, const Entry** found
+        self, const Grammar* grammar, const uint8_t* text, size_t start, size_t size, bint goes_on,
+        const Entry** found,
     ) noexcept nogil

@@ -45,9 +45,13 @@ cdef class Lexicon:
         free(self.entries)
 
     cdef size_t find(
-        self, const Grammar* grammar, const uint8_t* text, size_t start, size_t size, const Entry** found
+        self, const Grammar* grammar, const uint8_t* text, size_t start, size_t size, bint goes_on,
+        const Entry** found,
     ) noexcept nogil:
-        """Where the first entry from `start` on begins, or `size`. Of several there, `found` is the longest."""
+        """Where the first entry from `start` on begins, or `size`. Of several there, `found` is the longest.
+
+        If the text `goes_on`, the search also stops where an entry may begin, and `found` is then NULL.
+        """
         cdef size_t position, low, high, depth
         found[0] = NULL
         if self.first_entries[256] == 0:
@@ -63,6 +67,9 @@ cdef class Lexicon:
                         found[0] = &self.entries[low]
                     low += 1
                 if position + depth == size:
+                    if goes_on:
+                        found[0] = NULL
+                        return position
                     break
                 low = first_from(self.entries, low, high, depth, text[position + depth])
                 high = first_from(self.entries, low, high, depth, text[position + depth] + 1)

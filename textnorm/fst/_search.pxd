@@ -28,6 +28,7 @@ ctypedef struct Scratch:
     Buffer nodes
     uint32_t buckets[256]
     Clause clause
+    bint reached_limit  # set when a body could have gone on past the room that it had
 
 cdef int choose(
     const Grammar* grammar, const uint8_t* modes, Scratch* scratch, const uint8_t* written, size_t written_size,

@@ -32,10 +32,10 @@ cdef inline void lower_costs(const Matcher* matcher, uint32_t number, uint16_t* 
         costs[entry >> 16] = min(costs[entry >> 16], <uint16_t>entry)
 
 
-cdef inline void read_context(
+cdef inline bint read_context(
     const Grammar* grammar, const uint8_t* edge, size_t size, bint leftwards, uint16_t* costs
 ) noexcept nogil:
-    """Reads away from `edge` to the end of the line, keeping each context's lowest cost."""
+    """Reads away from `edge` to the end of the line, keeping each context's lowest cost. Returns whether text ran out."""
     cdef const Matcher* matcher = &grammar.before if leftwards else &grammar.after
     cdef uint32_t state = START, code, number, last = UINT32_MAX, before_last = UINT32_MAX
     cdef size_t distance = 0, limit = MAX_CONTEXT
@@ -48,7 +48,7 @@ cdef inline void read_context(
             before_last, last = last, number
             lower_costs(matcher, number, costs)
         if distance == limit:
-            return
+            break
         byte = 10 if distance == size else (edge - distance - 1)[0] if leftwards else edge[distance]
         # A cue may end in any letter beyond ASCII, or in any other character. Each case has its own list.
         if byte >= 0x80 and number and matcher.edge_lists != NULL:
@@ -65,6 +65,7 @@ cdef inline void read_context(
             byte = 10
             limit = distance
         state = step(matcher, state, byte)
+    return distance > size
 
 
 cdef inline int closes_sentence(
@@ -100,6 +101,7 @@ cdef int choose(
             break
         length += 1
         states[length] = state
+    scratch.reached_limit = state != DEAD and (length < MAX_MATCH or length == size)
 
     while length:
         matches = bodies.list_starts + bodies.states[states[length]].matches
@@ -113,7 +115,7 @@ cdef int choose(
             if after == NULL:
                 reserve(&scratch.costs, (grammar.before_count + grammar.after_count) * sizeof(uint16_t))
                 after = <uint16_t*>scratch.costs.data + grammar.before_count
-                read_context(grammar, text + length, size - length, False, after)
+                scratch.clause.reached_end |= read_context(grammar, text + length, size - length, False, after)
                 focus(&scratch.clause, text - start, start + size, start, start + length)
             rule = &grammar.rules[number]
             if not holds(after[rule.after]):

@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
+from textnorm import catalog
 from textnorm.core.edits import Analysis, Candidates, Reading
 from textnorm.core.errors import unknown
-from textnorm.core.stage import ConfiguredStage, checked_batch
+from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_batch, checked_text
 from textnorm.core.summary import Summary
 from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
+from textnorm.fst._stream import Incremental
 from textnorm.fst.lexicon import compile_lexicon
-from textnorm.fst.table import CompiledGrammar, RuleInfo, damaged
+from textnorm.fst.table import CompiledGrammar, RuleInfo, damaged, load_table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -60,6 +63,16 @@ class GrammarStage(ConfiguredStage):
         with ThreadPoolExecutor(threads) as pool:
             return [text for chunk in pool.map(self._rewrite_all, chunks) for text in chunk]
 
+    def stream(self) -> TextStream:
+        return _WordStream(self, Incremental(self._decoder))
+
+    def is_full_stop(self, text: str, dot: int) -> bool:
+        """The language's spoken grammar knows its abbreviations and ordinals, and takes their dots into its edits."""
+        reader = _reader(self._settings.get("lang"))
+        if reader is None:
+            return super().is_full_stop(text, dot)
+        return not any(edit.start <= dot < edit.end for edit in reader.analyze(text).edits)
+
     def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         result, changed, by_rule = self._decoder.rewrite_utf8(lines)
         return result, Summary(changed=changed, edits=self._by_class(by_rule))
@@ -89,6 +102,28 @@ class GrammarStage(ConfiguredStage):
 
     def __reduce__(self) -> tuple[Callable[..., "GrammarStage"], tuple[Any, ...]]:
         return GrammarStage, (self._table, self.settings)
+
+
+class _WordStream(TextStream):
+    """Holds back only the words that a rule is still looking at."""
+
+    by_lines = False
+
+    def __init__(self, stage: TextStage, decoder: Incremental) -> None:
+        super().__init__(stage)
+        self._decoder = decoder
+
+    def feed(self, text: str) -> str:
+        return self._decoder.feed(checked_text(text), False)
+
+    def flush(self) -> str:
+        return self._decoder.feed("", True)
+
+
+@cache
+def _reader(lang: str | None) -> GrammarStage | None:
+    has_one = lang is not None and catalog.has(lang, catalog.DEFAULT_TASK)
+    return GrammarStage(load_table(catalog.find(lang, catalog.DEFAULT_TASK)), {}) if has_one else None
 
 
 def _modes(table: CompiledGrammar, settings: Mapping[str, Any]) -> bytes:

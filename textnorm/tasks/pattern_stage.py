@@ -45,6 +45,9 @@ class PatternStage(ConfiguredStage):
         stage = PatternStage(self._matcher, inner.stage, self._settings, inner.ordered)
         return TextStream(stage, ordered=inner.ordered)
 
+    def is_full_stop(self, text: str, dot: int) -> bool:
+        return self._stage.is_full_stop(text, dot)
+
     def analyze(self, text: str) -> Analysis:
         return self.analyze_batch([text])[0]
 

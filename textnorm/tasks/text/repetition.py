@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from textnorm.core.errors import MissingExtraError
+from textnorm.core.stage import TextStream
 from textnorm.tasks.text.step import Replacement, TextRewriter
 
 _MARK = "ๆ"
 _MARKS = re.compile("ๆ(?:[ \u00a0]{0,2}ๆ)*")
 _LETTERS_AT_END = re.compile("([ก-ฮะ-ฺเ-ๅ็-๎]+)[ \u00a0]{0,2}\\Z")
+_LAST_PHRASE = re.compile(".* ([^ \u00a0ๆ].*)", re.DOTALL)
 _WINDOW = 60  # characters before a mark: several words, and so enough to segment
 # The segmenter keeps a compound together, and only an adjective or adverb at its end repeats. Model-written.
 _QUALITIES = """
@@ -22,8 +24,22 @@ _QUALITIES = """
 """.split()
 
 
+class _PhraseStream(TextStream):
+    """A mark looks back no further than a space that has a letter after it."""
+
+    by_lines = False
+    _last = ""
+
+    def _cut(self, text: str) -> int:
+        phrase, self._last = _LAST_PHRASE.match(self._last + text), text[-1:] or self._last
+        return max(len(text) - len(phrase[1]) if phrase else -1, super()._cut(text))
+
+
 class Repetition(TextRewriter):
     kind = "repetition"
+
+    def stream(self) -> TextStream:
+        return TextStream(self) if self._protected else _PhraseStream(self)
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         for marks in _MARKS.finditer(text):
