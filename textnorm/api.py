@@ -27,6 +27,8 @@ def load(
     grammar: str | os.PathLike[str] | None = None,
     model: str | os.PathLike[str] | None = None,
     vocabulary: str | os.PathLike[str] | None = None,
+    markup: str | None = None,
+    strip_markup: bool = False,
 ) -> TextStage:
     """A stage that normalizes text: call it, or use its `batch` and `analyze`.
 
@@ -41,7 +43,20 @@ def load(
         grammar: A table from `textnorm compile`, in place of `lang` and `task`.
         model: A trained model, in place of `lang` and `task`: a folder, a bundled model's name or a hub id.
         vocabulary: For the task "terms": a table of ids and names, or an OBO file.
+        markup: The format of the texts, such as "markdown". Only their running text is then normalized.
+        strip_markup: Give plain text to speak, in place of the document with its markup.
     """
+    if markup not in (None, "none"):
+        from textnorm.documents.formats import OPTIONS
+        from textnorm.documents.stage import DocumentStage
+
+        own = {name: str(value) for name, value in (options or {}).items() if name in OPTIONS}
+        others = {name: value for name, value in (options or {}).items() if name not in OPTIONS}
+        sources = {"grammar": grammar, "model": model, "vocabulary": vocabulary}
+        stage = load(lang, task, classes=classes, skip=skip, lexicon=lexicon, options=others, **sources)  # type: ignore[arg-type]
+        return DocumentStage(stage, str(markup), strip_markup, own, load)
+    if strip_markup:
+        raise SettingError("there is no markup to strip. Name the format, with --markup or markup=.")
     entries, patterns = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else _entries(lexicon)
     choices = {name: str(value) for name, value in (options or {}).items()}
     if (vocabulary is not None) != (task == "terms" and model is None):

@@ -58,7 +58,9 @@ class SentenceSplitter:
         before = text[max(start, end.start() - _REACH) : end.start()]
         if end[2] != "." or not before[-1:].isalnum():
             return True
-        return not _INITIAL.search(before) and self._is_full_stop(before + text[end.start() : following.end()], len(before))
+        return not _INITIAL.search(before) and self._is_full_stop(
+            before + text[end.start() : following.end()], len(before)
+        )
 
 
 def may_be_full_stop(text: str, dot: int) -> bool:

@@ -8,6 +8,7 @@ from textnorm.api import load
 from textnorm.core.chain import Chain
 from textnorm.core.errors import SettingError, unknown
 from textnorm.core.stage import Stage
+from textnorm.documents.stage import DocumentStage
 from textnorm.fst.stage import GrammarStage
 from textnorm.pipeline.function import Function
 from textnorm.tasks.learned.stage import LearnedStage
@@ -31,7 +32,7 @@ _NUMERIC: dict[str, type[Stage]] = {
     "whiten": numeric.Whiten,
 }
 BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
-    "normalize": (load, (GrammarStage, Chain, LearnedStage, PatternStage, Terms)),
+    "normalize": (load, (GrammarStage, Chain, DocumentStage, LearnedStage, PatternStage, Terms)),
     "link": (Link, (Link,)),
     "function": (Function, (Function,)),
     **{name: (kind, (kind,)) for name, kind in _NUMERIC.items()},
