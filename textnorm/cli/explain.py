@@ -24,12 +24,17 @@ def explain(
     grammar: flags.GrammarFile = None,
     model: flags.Model = None,
     vocabulary: flags.Vocabulary = None,
+    markup: flags.Markup = None,
+    strip_markup: flags.StripMarkup = False,
     candidates: Annotated[bool, typer.Option("--candidates", help="Show every reading, with its cost.")] = False,
     json: flags.Json = False,
 ) -> None:
     """Show each edit, with its class and its rule."""
-    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
-    for line in [" ".join(text)] if text else read_lines(STANDARD_STREAM, hint="Convert it to UTF-8."):
+    stage = flags.load_stage(
+        lang, task, classes, skip, lexicon, option, grammar, model, vocabulary, markup, strip_markup
+    )
+    lines = [" ".join(text)] if text else read_lines(STANDARD_STREAM, hint="Convert it to UTF-8.")
+    for line in ["\n".join(lines)] if stage.markup else lines:
         analysis = stage.analyze(line)
         spans = stage.candidates(line) if candidates else []
         if json:

@@ -1,7 +1,7 @@
 """`textnorm normalize`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,7 +9,8 @@ from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.pipelines import run_job
 from textnorm.core.errors import SettingError
-from textnorm.io.paths import expand, format_of, is_folder, names_folder
+from textnorm.core.stage import TextStage
+from textnorm.io.paths import expand, format_of, is_folder, markup_of, names_folder
 from textnorm.pipeline.engine import Engine
 from textnorm.pipeline.text_job import TextJob
 
@@ -38,6 +39,8 @@ def normalize(
     grammar: flags.GrammarFile = None,
     model: flags.Model = None,
     vocabulary: flags.Vocabulary = None,
+    markup: flags.Markup = None,
+    strip_markup: flags.StripMarkup = False,
     json: flags.Json = False,
     format: flags.Format = None,
     encoding: flags.Encoding = None,
@@ -49,16 +52,33 @@ def normalize(
     threads: flags.Threads = None,
     quiet: flags.Quiet = False,
 ) -> None:
-    """Normalize text line for line, or the columns of tables."""
-    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
+    """Normalize text line for line, documents, or the columns of tables."""
+
+    def load(markup: str | None, strip: bool = strip_markup, options: list[str] | None = option) -> TextStage:
+        return flags.load_stage(lang, task, classes, skip, lexicon, options, grammar, model, vocabulary, markup, strip)
+
     patterns, place = inputs or ["-"], Engine(engine, address, threads)
     # Text is read as rows only to set bad lines aside, or where Ray converts it to the output's format.
     as_rows = column or on_error != "stop" or (place.is_ray and format_of(Path(output)) not in (None, "text"))
+    markups: list[str] = []
     if not column:
-        paths = expand(patterns, leave_out=Path(output) if names_folder(output) else None)
+        paths = expand(patterns, leave_out=Path(output) if names_folder(output) else None, documents=True)
         _require_text(paths, format, has_table_flags=bool(into or separator or sheet))
+        markups = sorted({markup or ("" if format else markup_of(path) or "") for path in paths} - {"", "none"})
     if json and (as_rows or place.is_ray or is_folder(output, patterns, can_join=True)):
         raise SettingError("--json is for text that goes to one output. For a column's edits, use .textnorm.edits().")
+    if markups:
+        from textnorm.documents.formats import OPTIONS
+        from textnorm.pipeline.document_job import DocumentJob
+
+        if as_rows:
+            raise SettingError("a document has no rows to reject or to put in a table. Or pass --markup none.")
+        documents: dict[str, Any] = {each: load(each) for each in markups}
+        plain = load(None, False, [each for each in option or () if each.partition("=")[0].strip() not in OPTIONS])
+        return run_job(
+            DocumentJob(plain, documents, markup, encoding, as_json=json), patterns, output, place, quiet, paths
+        )
+    stage = load(markup)
     if not as_rows:
         return run_job(TextJob(stage, encoding, as_json=json), patterns, output, place, quiet, paths)
     from textnorm.io.tables import ReadOptions

@@ -8,7 +8,7 @@ import typer
 from textnorm.api import load
 from textnorm.core.errors import SettingError
 from textnorm.core.stage import TextStage
-from textnorm.io.paths import FORMATS
+from textnorm.io.paths import FORMATS, MARKUPS
 
 Lang = Annotated[str | None, typer.Option("--lang", "-l", metavar="CODE", help="The language, such as lt.")]
 Task = Annotated[str, typer.Option("--task", "-t", metavar="TASK", help="The form to put the text into.")]
@@ -35,6 +35,11 @@ Vocabulary = Annotated[
     Path | None,
     typer.Option("--vocabulary", metavar="FILE", help="For --task terms: a table of ids and names, or OBO."),
 ]
+Markup = Annotated[
+    str | None,
+    typer.Option("--markup", metavar="NAME", help=f"{', '.join(MARKUPS)} or none. By default, a file's name tells."),
+]
+StripMarkup = Annotated[bool, typer.Option("--strip-markup", help="Give plain text to speak, with no markup.")]
 Inputs = Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help="With none, or -, standard input.")]
 Seed = Annotated[int, typer.Option("--seed", min=0, metavar="N", help="The same seed gives the same result.")]
 CorpusFormat = Annotated[
@@ -88,6 +93,8 @@ def load_stage(
     grammar: Path | None,
     model: str | None,
     vocabulary: Path | None,
+    markup: str | None = None,
+    strip_markup: bool = False,
 ) -> TextStage:
     chosen = {}
     for option in options or ():
@@ -105,4 +112,6 @@ def load_stage(
         grammar=grammar,
         model=model,
         vocabulary=vocabulary,
+        markup=markup,
+        strip_markup=strip_markup,
     )

@@ -71,8 +71,8 @@ class TextStage(Stage):
         """For each edit, the weighted readings that the stage allows for its span."""
         return [Candidates.of(edit) for edit in self.analyze(text).edits]
 
-    def timed(self, words: Iterable[Sequence[Any] | Mapping[str, Any]], *, separator: str = " ") -> list[TimedWord]:
-        """Normalizes `(word, start, end)` items as one text, and carries their times across the edits."""
+    def timed(self, words: Iterable[Any], *, separator: str = " ") -> list[TimedWord]:
+        """Normalizes the timed words of a recognizer as one text, and carries their times across the edits."""
         return retimed(self.analyze, words, separator)
 
     def stream(self) -> "TextStream":

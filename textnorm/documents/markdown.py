@@ -41,14 +41,15 @@ def name_of(tag: Any) -> str:
 class MarkdownReader(Reader):
     def __init__(self, preferences: Preferences, *, at_start: bool = True) -> None:
         super().__init__(preferences)
-        self._at_start, self.data, self.events = at_start, b"", ()
+        self._at_start, self.data = at_start, b""
+        self.events: list[Any] = []
 
     def parse(self) -> None:
         self.data = data = utf8(self.source)
         self.offset, parsed = character_offsets(data), masked(data)
         if self._at_start and (preamble := _PREAMBLE.match(data)) and preamble.end():
             parsed = b"\n" * preamble.end() + masked(data[preamble.end() :])
-        self.events = _PARSER.events_with_range(parsed.decode())
+        self.events = list(_PARSER.events_with_range(parsed.decode()))
         self._ending, self._items, self._hidden, self._html_end = LINE, 0, "", 0
         self._raised: int | None = None
         self._link = (0, False)  # its first run, and whether its text must stay

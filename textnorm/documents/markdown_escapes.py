@@ -9,10 +9,10 @@ from operator import attrgetter
 
 from textnorm.documents.passages import Origin, Run
 
-# GitHub makes links of bare addresses. The others are nearly a tag, an entity or a definition, and an edit could make one.
+# GitHub makes links of bare addresses. The others are nearly markup, and an edit could complete it.
 _PROTECTED = re.compile(
     r"(?:https?://|ftp://|www\.)[^\s<]*[^\s<?!.,:*_~)]|(?<![\w.+-])[\w.+-]++@[\w-]++\.[\w.-]*\w"
-    r"|</?[^\W\d][^<>]*+>|<[^\s<>]++>|&#?\w++;|^\[[^\[\]]++\]:.*"
+    r"|</?[^\W\d][^<>]*+>|<[^\s<>]++>|&#?\w++;|\]\([^\[\]]*\)|^\[[^\[\]]++\]:.*"
 )
 _MAY_BE_PROTECTED = re.compile(r"[@<&\[]|://|www\.").search
 _SPECIAL = re.compile(r"[\\`*_\[\]<~|]|&(?=[#\w])|!\Z")

@@ -182,7 +182,7 @@ def _first_opener(parse: _Parse) -> int:
     if parse.leaf == "CodeBlock":
         return max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
     found = [len(data)]
-    for event, span in reversed(parse.reader.events):
+    for event, span in parse.reader.events:
         if span["start"] >= start and not isinstance(event, str):
             if "InlineHtml" in event:
                 found.append(span["start"])

@@ -49,7 +49,7 @@ class Reader(ABC):
         self._held.append(text)
         self._held_size += len(text)
         if self._held_size > DOCUMENT_LIMIT:
-            raise too_large()
+            raise too_large(1)
         self.source, self.passages = "", []
         if is_last:
             self.source, self._held, self._held_size = "".join(self._held), [], 0
@@ -85,8 +85,11 @@ class Reader(ABC):
         return Run(start, text, end, Origin.CODED) if self.preferences.strip else Run(start, OBJECT, end, Origin.FIXED)
 
 
-def too_large() -> InputError:
-    return InputError(f"over {DOCUMENT_LIMIT >> 20} Mi characters must be held at once, which is the limit. Split it.")
+def too_large(line: int) -> MarkupError:
+    return MarkupError(
+        line,
+        f"over {DOCUMENT_LIMIT >> 20} Mi characters must be held from here on, which is the limit. Split the file.",
+    )
 
 
 def utf8(text: str) -> bytes:

@@ -49,7 +49,8 @@ class Renderer:
         """Returns the line break that the last part still owed, and what follows each passage."""
         ends = stripping.endings(passages, [each.text for each in analyses])
         last = next((index for index in reversed(range(len(ends))) if ends[index]), None)
-        rest = self._reader.source[0 if last is None else self._reader.located(passages[last])[-1].start :]
+        pieces = () if last is None else passages[last].pieces(self._reader.located(passages[last]))
+        rest = self._reader.source[max((run.end for run in pieces if run.text), default=0) :]
         lead, has_break = self._owed, "\n" in rest or "\r" in rest
         if last is None:
             self._owed = "" if has_break else lead

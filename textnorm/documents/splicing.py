@@ -48,7 +48,7 @@ def spliced(reader: Reader, passage: Passage, edits: Sequence[Edit]) -> Iterator
         if sum(run.origin is Origin.LAYOUT for run in pieces.between(start, end)) > new.count(" "):
             if end < following and text[end] == " " and pieces.editable(end):
                 end, new = end + 1, f"{new} "
-            elif start > taken and text[start - 1] == " " and pieces.editable(start - 1):
+            elif start > taken and text[start - 1] == " " != text[start - 2] and pieces.editable(start - 1):
                 start, new = start - 1, f" {new}"
         changes = [(run, reader.written(part, run, pieces.all)) for run, part in _placed(pieces, start, end, new)]
         if all(part is not None for _, part in changes):

@@ -20,6 +20,8 @@ class SsmlReader(XmlReader):
 
     def close(self, ending: str = LINE) -> None:
         count = len(self.passages)
+        self._hints += [each._replace(last=len(self.runs)) for each in self._marked if each.kind][:1]
+        self._marked = [each._replace(first=0) for each in self._marked]
         super().close(ending)
         if len(self.passages) > count:
             self.passages[-1].lang, self.passages[-1].hints = self._languages[-1], self._hints

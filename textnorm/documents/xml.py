@@ -73,7 +73,7 @@ class XmlReader(Reader):
         self._given, self._given_base = bytes(self._data[:cut]), self._base
         del self._data[:cut]
         if len(self._data) > DOCUMENT_LIMIT:
-            raise too_large()
+            raise too_large(self._parser.CurrentLineNumber)
         self._base, self.source, self._offset = self._base + cut, self._given.decode(), character_offsets(self._given)
         return passages
 
@@ -164,9 +164,10 @@ class XmlReader(Reader):
             self._raised = len(self.runs)
         elif name == "gap":
             self.mark(" " if self.preferences.strip else _MISSING, Origin.FIXED)
-        elif name not in _INLINE and not in_text:
+        elif not in_text:
             self.close(self._ending)
-        elif name not in _INLINE:
+            self._raised = None
+        elif name not in _INLINE or self._data.endswith(b">", 0, self._parser.CurrentByteIndex - self._base):
             self._keep_numbers_apart()
         if name in self._no_text or name == "gap" or (parent == "choice" and name in _SOURCE_FORMS):
             self.skip()
@@ -193,10 +194,11 @@ class XmlReader(Reader):
             if name in ("row", "tr") and self.passages and self.passages[-1].ending == CELL:
                 self.passages[-1].ending = SENTENCE
         elif self._raised is not None and name in ("sup", "hi"):
-            if len(self.runs) == self._raised + 1 and POWER.fullmatch(text := self.runs[-1][1]):
-                at = self.runs[-1][0]
+            runs = self.runs[self._raised :]
+            if POWER.fullmatch(text := "".join(run[1] for run in runs)):
+                at = runs[0][0]
                 if self._data.startswith(text.encode(), at - self._base):
-                    self.runs[-1] = Run(at, text.translate(RAISED), at + len(text.encode()), Origin.PLAIN)
+                    self.runs[self._raised :] = [Run(at, text.translate(RAISED), at + len(text.encode()), Origin.PLAIN)]
             self._raised = None
         elif name not in _INLINE:
             self._keep_numbers_apart()

@@ -18,6 +18,15 @@ FORMATS = {
     "arrow": (".arrow", ".arrows", ".feather", ".ipc"),
     "xlsx": (".xlsx",),
 }
+MARKUPS = {
+    "markdown": (".md", ".markdown"),
+    "html": (".html", ".htm"),
+    "xml": (".xml", ".tei", ".xhtml"),
+    "ssml": (".ssml",),
+    "srt": (".srt",),
+    "vtt": (".vtt",),
+    "wrapped": (),
+}
 
 
 def plain_suffix(path: Path) -> str:
@@ -27,6 +36,10 @@ def plain_suffix(path: Path) -> str:
 
 def format_of(path: Path) -> str | None:
     return next((name for name, suffixes in FORMATS.items() if plain_suffix(path) in suffixes), None)
+
+
+def markup_of(path: Path) -> str | None:
+    return next((name for name, suffixes in MARKUPS.items() if plain_suffix(path) in suffixes), None)
 
 
 def _is_glob(pattern: str) -> bool:
@@ -54,7 +67,7 @@ def is_folder(output: str, patterns: Sequence[str], *, can_join: bool) -> bool:
     return True
 
 
-def expand(patterns: Sequence[str], leave_out: Path | None = None) -> list[Path]:
+def expand(patterns: Sequence[str], leave_out: Path | None = None, *, documents: bool = False) -> list[Path]:
     """A folder gives its files of known formats, at any depth. What lies in `leave_out` is not input."""
     found: list[Path] = []
     for pattern in patterns:
@@ -63,12 +76,14 @@ def expand(patterns: Sequence[str], leave_out: Path | None = None) -> list[Path]
             found.append(path)
             continue
         starts = [path] if path.is_dir() else sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207
-        inside = [each for start in starts for each in (_data_files(start) if start.is_dir() else [start])]
+        inside = [each for start in starts for each in (_data_files(start, documents) if start.is_dir() else [start])]
         inside = [each for each in dict.fromkeys(inside) if not each.name.endswith(REJECTS_SUFFIX)]
         if leave_out is not None and not _root(pattern).is_relative_to(_absolute(leave_out)):
             inside = [each for each in inside if not _absolute(each).is_relative_to(_absolute(leave_out))]
         if not inside:
-            known = ", ".join(suffixes[0] for suffixes in FORMATS.values())
+            known = ", ".join(
+                suffixes[0] for suffixes in (FORMATS | (MARKUPS if documents else {})).values() if suffixes
+            )
             raise InputError(f"no files found in {pattern}. Check the path; in a folder, names must end in {known}.")
         found += inside
     return found
@@ -84,8 +99,12 @@ def total_size(paths: Sequence[Path]) -> int | None:
     return sum(path.stat().st_size for path in paths) if is_known else None
 
 
-def _data_files(folder: Path) -> list[Path]:
-    paths = (path for path in sorted(folder.rglob("*")) if path.is_file() and format_of(path))
+def _data_files(folder: Path, documents: bool) -> list[Path]:
+    paths = (
+        path
+        for path in sorted(folder.rglob("*"))
+        if (format_of(path) or (documents and markup_of(path))) and path.is_file()
+    )
     return [path for path in paths if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from textnorm.core.errors import InputError
+from textnorm.core.errors import InputError, SettingError
 from textnorm.core.stage import FrameStage, TextStage, TextStream
 from textnorm.core.summary import Summary
 from textnorm.io.parallel import map_in_order
@@ -67,6 +67,11 @@ def _text_streams(step: Step, table: TableFile) -> dict[str, TextStream]:
     """The lines of a text file are one document. The rows of a table are independent."""
     if not isinstance(stage := step.stage, TextStage):
         return {}
+    if stage.markup and table.format == "text":
+        raise SettingError(
+            f"a step with markup takes a whole document from each cell, and a text file gives it single lines. "
+            f"Use 'textnorm normalize --markup {stage.markup}' for such a file."
+        )
     return {name: stage.stream() if table.format == "text" else TextStream(stage) for name in step.columns}
 
 

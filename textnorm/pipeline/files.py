@@ -20,6 +20,7 @@ class FileJob(ABC):
     """What to do to the content of files."""
 
     joins_inputs = False  # whether several inputs can go into one output
+    takes_documents = False  # whether a folder gives its documents too
     rejects = False  # whether bad rows go to a file beside the output
 
     @abstractmethod
@@ -41,7 +42,7 @@ def run_files(
     if Path(output) == STANDARD_STREAM and (job.rejects or engine.is_ray):
         raise SettingError("rejected rows and Ray need an output file or folder. Name one with -o.")
     into_folder = is_folder(output, patterns, can_join=job.joins_inputs and not engine.is_ray)
-    sources = expand(patterns, leave_out=Path(output) if into_folder else None)
+    sources = expand(patterns, leave_out=Path(output) if into_folder else None, documents=job.takes_documents)
     total, fingerprint, pending = Summary(), None, [(sources, Path(output))]
     if into_folder:
         pairs, fingerprint = mirrored(sources, patterns, Path(output)), job.fingerprint()

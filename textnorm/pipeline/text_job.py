@@ -21,7 +21,7 @@ _Result = tuple[int, bytes, Summary]  # a count of input bytes, their output, an
 
 
 class TextJob(FileJob):
-    joins_inputs = True
+    joins_inputs = takes_documents = True
 
     def __init__(self, stage: TextStage, encoding: str | None, *, as_json: bool) -> None:
         self._stage, self._encoding, self._as_json = stage, encoding, as_json
