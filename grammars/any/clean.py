@@ -17,6 +17,12 @@ _OPTIONS = {
     "case": ["keep", "fold"],
     "lookalikes": ["keep", "repair"],
     "mojibake": ["keep", "repair"],
+    "terminal": ["keep", "remove"],
+    "tags": ["keep", "remove"],
+    "entities": ["keep", "decode"],
+    "urls": ["keep", "replace"],
+    "emails": ["keep", "replace"],
+    "emoji": ["keep", "remove"],
 }
 # Where joiners choose a letter's shape
 _SHAPED = r"""[[\p{L}\p{M}]&&[
@@ -33,7 +39,16 @@ def grammar() -> Grammar:
         spaced=False,
         options=_OPTIONS,
         legacy_encoding="cp1252",
-        first={"mojibake": {"when": {"mojibake": "repair"}}},
+        first={
+            # Tags go before entities, and neither is repeated, since &lt;b&gt; is text and no tag.
+            "terminal": {"when": {"terminal": "remove"}, "once": True},
+            "tag": {"when": {"tags": "remove"}, "once": True},
+            "entity": {"when": {"entities": "decode"}, "once": True},
+            "mojibake": {"when": {"mojibake": "repair"}},
+            "url": {"when": {"urls": "replace"}},
+            "email": {"when": {"emails": "replace"}},
+            "emoji": {"when": {"emoji": "remove"}},
+        },
         then={
             "lookalike": {"when": {"lookalikes": "repair"}},
             "case": {"when": {"case": "fold"}},

@@ -35,11 +35,13 @@ def load_grammar(given: Mapping[str, Any]) -> TextStage:
             if is_chosen and step.get("when", {}).items() <= in_force.items():
                 yield from _step(name, step, lang, StepOptions(in_force, protected))
 
-    first = steps(table.first, list(lexicon))
+    once = list(steps({name: step for name, step in table.first.items() if step.get("once")}, list(lexicon)))
+    first = steps({name: step for name, step in table.first.items() if not step.get("once")}, list(lexicon))
     then = steps(table.then, [replacement or written for written, replacement in lexicon.items()])
     stages = [*first, stage, *then]
     again = any(step.get("again") for step in table.then.values()) and not any(lexicon.values())
-    return Chain(stages, settings, again=again) if len(stages) > 1 else stage
+    repeated = Chain(stages, settings, again=again) if len(stages) > 1 else stage
+    return Chain([*once, repeated], settings) if once else repeated
 
 
 def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: StepOptions) -> list[TextStage]:

@@ -92,3 +92,8 @@ def covered(text: str, entries: Sequence[str]) -> bytearray:
                 covered[start:end] = b"\1" * len(entry)
             start = text.find(entry, start + 1)
     return covered
+
+
+def neighbours(text: str, start: int, end: int) -> tuple[str, str]:
+    """Returns the characters before and after a span, with "" for white space or an end of the text."""
+    return text[start - 1 : start].strip(), text[end : end + 1].strip()
