@@ -20,7 +20,35 @@ QUIET = [
 
 
 @pytest.fixture(scope="module")
-def page(tmp_path_factory):
+def browser():
+    with (
+        playwright.sync_playwright() as driver,
+        driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET) as browser,
+    ):
+        yield browser
+
+
+def opened(browser, path):
+    page = browser.new_page()
+    page.requests, page.errors = [], []
+    page.on("request", lambda request: page.requests.append(request.url))
+    page.on("pageerror", lambda error: page.errors.append(error))
+    page.goto(path.as_uri())
+    return page
+
+
+@pytest.fixture
+def report_of(browser, tmp_path):
+    def report_of(name, corpus, outputs):
+        (tmp_path / name).write_text(corpus, encoding="utf-8")
+        textnorm.evaluate(tmp_path / name, outputs).write_report(tmp_path / "report.html")
+        return opened(browser, tmp_path / "report.html")
+
+    return report_of
+
+
+@pytest.fixture(scope="module")
+def page(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
     rows = [
         ("<b>", MARKUP, "x", MARKUP),
@@ -30,16 +58,7 @@ def page(tmp_path_factory):
     rows += [("MANY", f"n {number}", "right", "wrong" if number % 4 == 0 else "right") for number in range(100_000)]
     (folder / "gold.tsv").write_text("".join("\t".join(row[:3]) + "\n" for row in rows), encoding="utf-8")
     textnorm.evaluate(folder / "gold.tsv", [row[3] for row in rows]).write_report(folder / "report.html")
-    with (
-        playwright.sync_playwright() as driver,
-        driver.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET) as browser,
-    ):
-        page = browser.new_page()
-        page.requests, page.errors = [], []
-        page.on("request", lambda request: page.requests.append(request.url))
-        page.on("pageerror", lambda error: page.errors.append(error))
-        page.goto((folder / "report.html").as_uri())
-        yield page
+    return opened(browser, folder / "report.html")
 
 
 def choose(page, show="errors", kind="", search=""):
@@ -78,3 +97,42 @@ def test_differences_keep_words_whole_and_in_their_direction(page):
 def test_the_chart_is_drawn_to_scale(page):
     track, bar = (page.locator(f"#chart .{name}").first.bounding_box()["width"] for name in ("track", "bar"))
     assert bar / track == pytest.approx(0.75, abs=0.01)
+
+
+def texts(page, selector):
+    return page.locator(selector).all_inner_texts()
+
+
+def test_a_token_is_shown_in_its_sentence(report_of):
+    corpus = "😀\t😀\nu\tu\n<b>\t<b>\nu\tyou\n\nu\tyou\nok\tok\n"
+    page = report_of("a.norm", corpus, ["😀", "u", "<b>", "u", "u", "ok"])
+    assert texts(page, "#items th") == ["line", "input", "expected", "output", "sentence"]
+    assert texts(page, "#items .sentence") == ["😀 u <b> u", "u ok"]
+    assert page.locator("#commonest .sentence").inner_html() == "😀 u &lt;b&gt; <mark>u</mark>"
+
+
+def test_a_very_long_sentence_is_cut(report_of):
+    page = report_of("a.norm", "a\ta\n" * 100 + "u\tyou\n" + "b\tb\n" * 100, [*"a" * 100, "u", *"b" * 100])
+    assert texts(page, "#items .sentence") == [f"… {'a ' * 40}u{' b' * 40} …"]
+
+
+def test_a_mention_is_shown_in_its_sentence(report_of):
+    corpus = "1|t|On flu\n1|a|It spreads. Bird flu, too. So it goes.\n1\t24\t27\tflu\tDisease\tD1\n"
+    page = report_of("a.txt", corpus, ["D2"])
+    assert page.locator("#items .sentence").inner_html() == "Bird <mark>flu</mark>, too."
+
+
+def test_what_is_empty_is_hidden(report_of):
+    page = report_of("a.tsv", "a 1\ta one\nb 2\tb two\n", ["a one", ""])
+    assert texts(page, "#items th") == ["line", "input", "expected", "output"]
+    assert texts(page, "h2:visible") == ["Scores", "Items"]
+    assert (page.locator("[name=class]").is_visible(), page.errors) == (False, [])
+
+
+def test_the_report_of_wer(browser, run, tmp_path):
+    (tmp_path / "ref").write_text("<i>_1 The cat sat.\nutt_2 Fine.\n")
+    run("wer", "ref", "-", "--report", "report.html", stdin="utt_2 fine\n<i>_1 the bat sat\n")
+    page = opened(browser, tmp_path / "report.html")
+    assert texts(page, "#items th") == ["line", "id", "expected", "output"]
+    assert texts(page, "#items td") == ["1", "<i>_1", "the cat sat", "the bat sat"]
+    assert (texts(page, "#items ins, #items del"), page.errors) == (["cat", "bat"], [])

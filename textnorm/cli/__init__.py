@@ -19,6 +19,7 @@ from textnorm.cli.normalize import normalize
 from textnorm.cli.pipelines import fit, run
 from textnorm.cli.scripts import check, graphemes
 from textnorm.cli.train import index, noise, train
+from textnorm.cli.wer import wer
 from textnorm.core.errors import SettingError, TextnormError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -29,6 +30,7 @@ app.command()(train)
 app.command()(index)
 app.command()(noise)
 app.command()(evaluate)
+app.command()(wer)
 app.command()(explain)
 app.command()(check)
 app.command()(graphemes)

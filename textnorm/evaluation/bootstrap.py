@@ -1,11 +1,12 @@
 """Intervals and paired tests, by drawing sentences again."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from textnorm.evaluation.scoring import Array, Counts
+from textnorm.evaluation.scoring import Array, Counts, percentage
 
 SAMPLES = 1000
 _AT_ONCE = 50
@@ -39,3 +40,23 @@ def p_value(differences: Array) -> float:
     defined = differences[~np.isnan(differences)]
     against = min(np.sum(defined <= 0), np.sum(defined >= 0))
     return min(1.0, 2 * (int(against) + 1) / (len(defined) + 1))
+
+
+def figures(systems: Sequence[Counts]) -> dict[str, Any]:
+    """`systems` are ours, the baseline, and any that it is compared with."""
+    (value, drawn), (baseline, _), *others = resampled(systems)
+    found = dict(zip(("value", "low", "high", "baseline"), (value, *interval(drawn), baseline), strict=True))
+    for other, other_drawn in others:
+        low, high = interval(drawn - other_drawn)
+        p = np.nan if np.isnan(value - other) else p_value(drawn - other_drawn)
+        found |= {"other": other, "difference": value - other, "difference_low": low, "difference_high": high, "p": p}
+    return found
+
+
+def score_table(metrics: Sequence[Mapping[str, Counts]]) -> pl.DataFrame:
+    """Returns a row for each metric. `metrics` has the counts of each system, in the order of `figures`."""
+    rows = []
+    for name, ours in metrics[0].items():
+        count, total = map(int, ours.rows.sum(axis=0)) if ours.score is percentage else (None, None)
+        rows.append({"metric": name, **figures([each[name] for each in metrics]), "count": count, "total": total})
+    return pl.DataFrame(rows).fill_nan(None)

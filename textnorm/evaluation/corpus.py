@@ -8,6 +8,8 @@ from typing import Literal, NamedTuple
 import regex
 
 _ALL_PUNCTUATION = regex.compile(r"[\p{P}\s]+")
+_SENTENCE_BREAK = regex.compile(r"\n|(?<=[.!?]) (?=\p{Lu}|\Z)")
+_REACH = 300  # characters shown on each side of a mention
 
 # sentences: each item stands alone. tokens: items form sentences, which a system reads whole.
 # words: tokens with no sentences. phrases: the output need only hold the reference. mentions: of a text.
@@ -23,6 +25,15 @@ class Item(NamedTuple):
     references: tuple[str, ...]
     kind: str = ""
     context: str = ""  # the text that a mention comes from
+    offset: int = 0  # where it stands in that text
+
+    def neighbourhood(self) -> tuple[str, str]:
+        """Returns the rest of a mention's sentence, before and after it. Both are empty if its offset is wrong."""
+        if not self.context.startswith(self.source, self.offset):
+            return "", ""
+        end = self.offset + len(self.source)
+        before, after = self.context[max(self.offset - _REACH, 0) : self.offset], self.context[end : end + _REACH]
+        return _SENTENCE_BREAK.split(before)[-1], _SENTENCE_BREAK.split(after)[0]
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ import polars as pl
 from textnorm import catalog
 from textnorm.core.errors import SettingError
 from textnorm.core.stage import LinkingStage, TextStage
-from textnorm.evaluation.bootstrap import interval, p_value, resampled
+from textnorm.evaluation.bootstrap import figures, score_table
 from textnorm.evaluation.matching import Matching
 from textnorm.evaluation.readers import read_corpus
 from textnorm.evaluation.result import Evaluation
-from textnorm.evaluation.scoring import Counts, Gold, Judged, percentage
+from textnorm.evaluation.scoring import Gold, Judged
 from textnorm.evaluation.systems import Outputs, System, lookup_of, outputs_of
 from textnorm.fst.table import load_table
 from textnorm.pipeline.pipeline import Pipeline
@@ -102,25 +102,10 @@ def _number_words(system: System, lang: str | None) -> Mapping[str, str]:
     return {}
 
 
-def _figures(systems: Sequence[Counts]) -> dict[str, Any]:
-    """`systems` are ours, the baseline, and any that it is compared with."""
-    (value, drawn), (baseline, _), *others = resampled(systems)
-    figures = dict(zip(("value", "low", "high", "baseline"), (value, *interval(drawn), baseline), strict=True))
-    for other, other_drawn in others:
-        low, high = interval(drawn - other_drawn)
-        p = np.nan if np.isnan(value - other) else p_value(drawn - other_drawn)
-        figures |= {"other": other, "difference": value - other, "difference_low": low, "difference_high": high, "p": p}
-    return figures
-
-
 def _scores(judged: Sequence[Judged], with_bleu: bool) -> pl.DataFrame:
     depth = max(len(ranking) for each in judged for ranking in each.outputs.rankings or [[]])
     metrics = [each.metrics(depth, with_bleu) for each in judged]
-    rows = []
-    for name, ours in metrics[0].items():
-        count, total = map(int, ours.rows.sum(axis=0)) if ours.score is percentage else (None, None)
-        rows.append({"metric": name, **_figures([each[name] for each in metrics]), "count": count, "total": total})
-    return pl.DataFrame(rows).fill_nan(None)
+    return score_table(metrics)
 
 
 def _by_class(gold: Gold, judged: Sequence[Judged]) -> pl.DataFrame:
@@ -130,7 +115,7 @@ def _by_class(gold: Gold, judged: Sequence[Judged]) -> pl.DataFrame:
     for kind, total in totals.head(_MOST_CLASSES).iter_rows() if kinds.ne("").any() else ():
         among = (kinds == kind).to_numpy()
         shares = [gold.share(each.correct, among) for each in judged]
-        rows.append({"class": kind, **_figures(shares), "count": int(shares[0].rows[:, 0].sum()), "total": total})
+        rows.append({"class": kind, **figures(shares), "count": int(shares[0].rows[:, 0].sum()), "total": total})
     return pl.DataFrame(rows).fill_nan(None)
 
 
@@ -147,6 +132,9 @@ def _rows(gold: Gold, judged: Sequence[Judged]) -> pl.DataFrame:
         "correct": ours.correct,
         "should_stay": gold.should_stay,
     }
+    columns |= {"sentence": [item.sentence for item in items]} if gold.corpus.level == "tokens" else {}
+    if any(item.context for item in items):
+        columns["before"], columns["after"] = zip(*(item.neighbourhood() for item in items), strict=True)
     columns |= {} if gold.seen is None else {"seen": gold.seen}
     columns |= {"changes_value": ours.changes_value} if gold.number_words and gold.corpus.level != "phrases" else {}
     for other in judged[2:]:

@@ -186,7 +186,8 @@ def _pubtator(path: Path, encoding: str | None) -> Iterator[Item]:
             text += line[found.end() :] + "\n"
         elif len(fields) >= 6:
             key = "|".join(sorted(set(re.split(r"[|+]", re.sub(r"\s|\b(?:MESH|OMIM):", "", fields[5])))))
-            yield Item(number, document, fields[3], (key,), fields[4], text)
+            offset = int(fields[1]) if re.fullmatch(r"\d{1,9}", fields[1]) else 0
+            yield Item(number, document, fields[3], (key,), fields[4], text, offset)
         elif line.strip() and (len(fields) < 4 or fields[1].isdecimal()):  # a relation has no offsets
             raise InputError(f"{path}, line {number}: it has {len(fields)} fields. A mention has 6, the id last.")
 

@@ -2,6 +2,11 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const rows = data.rows;
 const PAGE = 100;
+const CONTEXT = 40; // tokens shown on each side of one
+// Decided for the whole corpus, so that the columns stay in place from page to page.
+const ifFilled = (header, column) => Boolean(column?.some(Boolean)) && header;
+const [ID, CLASS, INPUT] = [ifFilled("id", rows.id), ifFilled("class", rows.class), ifFilled("input", rows.source)];
+const SENTENCE = Boolean(data.sentences || rows.before) && "sentence";
 const byId = (id) => document.getElementById(id);
 const figure = (value) => (value === null ? "–" : value.toFixed(1));
 const range = (low, high) => (low === null ? "" : `${figure(low)} to ${figure(high)}`);
@@ -20,8 +25,10 @@ function directed(cell) {
   return cell;
 }
 
+// A column whose header is false is left out.
 function fill(id, header, body) {
-  const line = (tag, cells) => element("tr", cells.map((cell) => directed(element(tag, cell))));
+  const kept = (cells) => cells.filter((_, column) => header[column] !== false);
+  const line = (tag, cells) => element("tr", kept(cells).map((cell) => directed(element(tag, cell))));
   byId(id).replaceChildren(line("th", header), ...body.map((cells) => line("td", cells)));
 }
 
@@ -52,6 +59,17 @@ function compared(references, output, correct) {
   return [[expected, ...others], got];
 }
 
+// A mention comes with the text around it, and a token with its place in a sentence.
+function inSentence({ source, before, after, sentence, position }) {
+  if (data.sentences) {
+    const tokens = data.sentences[sentence];
+    const [start, end] = [Math.max(position - CONTEXT, 0), position + 1 + CONTEXT];
+    before = [...(start > 0 ? ["…"] : []), ...tokens.slice(start, position), ""].join(" ");
+    after = ["", ...tokens.slice(position + 1, end), ...(end < tokens.length ? ["…"] : [])].join(" ");
+  }
+  return element("span", [before, element("mark", source), after], { className: "sentence" });
+}
+
 function bar(score) {
   const part = (className, from, to) => {
     const made = element("div", [], { className });
@@ -73,15 +91,21 @@ fill(
     ...(data.against ? [figure(score.other), score.p === null ? "–" : score.p.toFixed(3)] : []),
   ]),
 );
-const classes = data.by_class.length ? data.by_class : [{ ...data.scores[0], class: "all" }];
-fill("chart", ["class", "items", "", "%"], classes.map((each) => [each.class, each.total.toLocaleString("en"), bar(each), figure(each.value)]));
-fill("commonest", ["times", "input", "expected", "output"], data.commonest.map((each) => [each.len, each.source, ...compared([each.reference], each.output, false)]));
+fill("chart", ["class", "items", "", "%"], data.by_class.map((each) => [each.class, each.total.toLocaleString("en"), bar(each), figure(each.value)]));
+byId("chart").parentElement.hidden = !data.by_class.length;
+fill(
+  "commonest",
+  ["times", INPUT, "expected", "output", SENTENCE && "first sentence"],
+  data.commonest.map((each) => [each.len, each.source, ...compared([each.reference], each.output, false), SENTENCE && inSentence(each)]),
+);
+// If no error comes twice, this table would only repeat the next one.
+byId("commonest").parentElement.hidden = !data.commonest.some((each) => each.len > 1);
 
 const views = {
   errors: (n) => !rows.correct[n],
   all: () => true,
   correct: (n) => rows.correct[n],
-  "changed, but should stay": (n) => rows.should_stay[n] && !rows.correct[n],
+  ...(rows.should_stay && { "changed, but should stay": (n) => rows.should_stay[n] && !rows.correct[n] }),
   ...(rows.changes_value && { "changes a number": (n) => rows.changes_value[n] }),
   ...(rows.seen && { "unseen errors": (n) => !rows.seen[n] && !rows.correct[n] }),
   ...(rows.other_correct && { "the systems differ": (n) => rows.other_correct[n] !== rows.correct[n] }),
@@ -90,12 +114,13 @@ const form = byId("filters");
 const controls = form.elements;
 controls.show.append(...Object.keys(views).map((name) => new Option(name, name)));
 controls.class.append(new Option("all", ""), ...data.by_class.map((each) => new Option(each.class, each.class)));
+controls.class.parentElement.hidden = !CLASS;
 let matching = [];
 let page = 0;
 
 function filter() {
   const [view, kind, search] = [views[controls.show.value], controls.class.value, controls.search.value.toLowerCase()];
-  const holds = (n) => [rows.source[n], rows.output[n], ...rows.references[n]].some((text) => text.toLowerCase().includes(search));
+  const holds = (n) => [rows.id?.[n] ?? "", rows.source[n], rows.output[n], ...rows.references[n]].some((text) => text.toLowerCase().includes(search));
   matching = [...rows.line.keys()].filter((n) => view(n) && (!kind || rows.class[n] === kind) && (!search || holds(n)));
   show(0);
 }
@@ -105,10 +130,11 @@ function show(number) {
   const shown = matching.slice(page * PAGE, (page + 1) * PAGE);
   fill(
     "items",
-    ["line", "class", "input", "expected", "output", ...(data.against ? [data.against] : [])],
+    ["line", ID, CLASS, INPUT, "expected", "output", ...(data.against ? [data.against] : []), SENTENCE],
     shown.map((n) => [
-      rows.line[n], rows.class[n], rows.source[n], ...compared(rows.references[n], rows.output[n], rows.correct[n]),
+      rows.line[n], rows.id?.[n], rows.class[n], rows.source[n], ...compared(rows.references[n], rows.output[n], rows.correct[n]),
       ...(data.against ? [compared(rows.references[n], rows.other_output[n], rows.other_correct[n])[1]] : []),
+      SENTENCE && inSentence(Object.fromEntries(Object.entries(rows).map(([name, column]) => [name, column[n]]))),
     ]),
   );
   const held = rows.line.length < data.items ? ` (this page holds ${rows.line.length.toLocaleString("en")} items, errors first)` : "";

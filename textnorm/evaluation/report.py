@@ -14,16 +14,23 @@ _COMMONEST = 25
 
 
 def render(figures: dict[str, Any], rows: pl.DataFrame) -> str:
-    errors = (
-        rows.filter(~pl.col("correct")).group_by("source", "output", reference=pl.col("references").list.first()).len()
+    has_sentences = "sentence" in rows.columns
+    if has_sentences:
+        rows = rows.with_columns(position=pl.int_range(pl.len()).over("sentence"))
+    first_place = pl.selectors.by_name("sentence", "position", "before", "after", require_all=False).first()
+    commonest = (
+        rows.filter(~pl.col("correct"))
+        .group_by("source", "output", reference=pl.col("references").list.first())
+        .agg(pl.len(), first_place)
+        .sort("len", "source", "output", "reference", descending=[True, False, False, False])
+        .head(_COMMONEST)
     )
     shown = rows.sort("correct", maintain_order=True).head(MOST_ROWS).sort("line", maintain_order=True)
-    data = figures | {
-        "commonest": errors.sort("len", "source", "output", descending=[True, False, False])
-        .head(_COMMONEST)
-        .to_dicts(),
-        "rows": shown.to_dict(as_series=False),
-    }
+    data = figures | {"commonest": commonest.to_dicts(), "rows": shown.to_dict(as_series=False)}
+    if has_sentences:
+        # Each sentence is stored once, since a copy for each token would grow with the square of its length.
+        needed = rows.filter(pl.col("sentence").is_in(pl.concat([shown["sentence"], commonest["sentence"]]).implode()))
+        data["sentences"] = dict(needed.group_by("sentence", maintain_order=True).agg("source").iter_rows())
     page, style, script = (
         files(__package__).joinpath(f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )

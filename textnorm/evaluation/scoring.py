@@ -134,8 +134,8 @@ class Judged:
             found["value_errors"] = gold.share(self.changes_value)
         texts, references = gold.joined(self.forms), gold.sentence_references
         found |= {
-            "wer": _error_rate(texts, references, _words),
-            "cer": _error_rate(texts, references, gold.matching.key),
+            "wer": error_rate(texts, references, split_words),
+            "cer": error_rate(texts, references, gold.matching.key),
         }
         if with_bleu:
             from textnorm.evaluation import overlap
@@ -158,12 +158,12 @@ def _spaced(texts: Sequence[str]) -> str:
     return " ".join(filter(None, texts))
 
 
-def _words(text: str) -> list[str]:
+def split_words(text: str) -> list[str]:
     """As jiwer splits them."""
     return [word for word in _SPACES.sub(" ", text).strip().split(" ") if word]
 
 
-def _error_rate(
+def error_rate(
     texts: Sequence[str], references: Sequence[tuple[str, ...]], units: Callable[[str], Sequence[str]]
 ) -> Counts:
     """Edits and length, against the nearest reference."""
