@@ -41,11 +41,13 @@ CHANGED = {
         ("See https://example.org/a?b=1&c=2#d, or WWW.example.org.", "See [URL], or [URL]."),
         ("(https://example.org/wiki/A_(b)) [x](http://example.org:80/)", "([URL]) [x]([URL])"),
         ("https://example.org,5 https://example.org/a—6 <ftp://me:pw@example.org>", "[URL],5 [URL]—6 <[URL]>"),
+        ("www.example.org에서 http://пример.рф", "[URL]에서 [URL]"),
         ("请看https://example.org/a了解3点", "请看[URL]了解3点"),
         ("https://example.org/wiki/Москва https://exam\u200bple.org/a🎉", "[URL] [URL]🎉"),
     ],
     "emails": [
         ("To o'neil.b+c@mail.example.org. 'mailto:žana@example.lt'", "To [EMAIL]. '[EMAIL]'"),
+        ("a@example.org로 b@пример.рф", "[EMAIL]로 [EMAIL]"),
         ("请写信给a@example.org谢谢", "请写信给[EMAIL]谢谢"),
     ],
     "emoji": [

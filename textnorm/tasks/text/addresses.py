@@ -11,11 +11,13 @@ from textnorm.tasks.text.step import Replacement, TextRewriter
 # spaces are put into long addresses to let them wrap.
 _WORD = rf"{LETTER}0-9\xad\u200b"
 _PATH = rf"[{_WORD}\-._~:/?#@!$&'*+,;=%]"
+# Korean and Telugu attach endings to a name, so a part of a host that starts in Latin letters ends with them.
+_LABEL = rf"(?:[\p{{Latin}}0-9\xad\u200b\-_]++|[{_WORD}\-_]++)"
 _URL = regex.compile(
     rf"""
     (?: (?<![A-Za-z0-9]) (?i:https?|ftps?):// (?:[{_WORD}\-._~%:]{{1,256}}+@)?
       | (?<![{_WORD}@./\-]) (?i:www)\. (?=[{_WORD}\-]++\.[{_WORD}]) )
-    (?: [{_WORD}\-_]++ (?:\.[{_WORD}\-_]++)*+ | \[[0-9A-Fa-f:.]++\] ) (?::[0-9]++)?
+    (?: {_LABEL} (?:\.{_LABEL})*+ | \[[0-9A-Fa-f:.]++\] ) (?::[0-9]++)?
     (?: [/?\#] (?: {_PATH}++ | \({_PATH}*+\) | \[{_PATH}*+\] )*+ )?
     """,
     regex.V1 | regex.VERBOSE,
@@ -25,7 +27,7 @@ _MAIL = regex.compile(
     rf"""
     (?<![{_WORD}_%+\-]) (?i:mailto:)? [{_WORD}_] [{_WORD}_%+.'\-]{{0,63}}+ @
     (?![0-9]x\.(?:png|jpe?g|gif|webp|svg)\b)  # logo@2x.png is a file
-    (?:[{_WORD}\-]{{1,63}}+\.){{1,8}} (?:xn--[a-z0-9\-]++|{LETTER}{{2,63}}+)
+    (?:[{_WORD}\-]{{1,63}}+\.){{1,8}} (?:xn--[a-z0-9\-]++|[A-Za-z]{{2,63}}+|{LETTER}{{2,63}}+)
     """,
     regex.V1 | regex.VERBOSE,
 )
@@ -44,4 +46,4 @@ class MailAddresses(TextRewriter):
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         for found in _MAIL.finditer(text) if "@" in text else ():
-            yield *found.span(), "[EMAIL]", "placeholder"
+            yield found.start(), found.end(), "[EMAIL]", "placeholder"
