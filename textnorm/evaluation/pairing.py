@@ -70,7 +70,9 @@ def _sides(
         raise SettingError(f"{files[0].name} is no manifest, so it holds one side only. Name the hypotheses after it.")
     if not manifests and (keys or id_key):
         raise SettingError("--keys and --id-key are for manifests, and neither file is one. Leave them out.")
-    wanted = [[key] for key in keys] or [REFERENCE_KEYS, HYPOTHESIS_KEYS + REFERENCE_KEYS * (len(files) > 1)]
+    wanted: list[tuple[str, ...]] = [(key,) for key in keys]
+    # In a file of its own, a hypothesis may have a reference's key.
+    wanted = wanted or [REFERENCE_KEYS, HYPOTHESIS_KEYS + REFERENCE_KEYS * (len(files) > 1)]
     shared = [key for each in manifests.values() for key in each.id_keys]
     shared = [key for key in shared if all(key in each.id_keys for each in manifests.values())]
     sides = []

@@ -73,7 +73,8 @@ def read_pairs(path: Path, columns: Sequence[str], encoding: str | None, format:
             yield from _bare_tsv(path, reading)
             return
     for line, (source, answer, *kind) in _rows(path, columns or _default_columns(path, reading), reading):
-        yield Item(line, line, source, (answer,) if isinstance(answer, str) else tuple(answer), *map(str, kind))
+        answers = (answer,) if isinstance(answer, str) else tuple(answer)
+        yield Item(line, line, source, answers, str(kind[0]) if kind else "")
 
 
 def _default_columns(path: Path, reading: ReadOptions) -> Sequence[str]:
@@ -122,4 +123,4 @@ def _bare_tsv(path: Path, reading: ReadOptions) -> Iterator[Item]:
                 "or class, input and answer; or choose with --columns."
             )
         *kind, source, answer = map(unquoted, fields[:width]) if is_quoted else fields[:width]
-        yield Item(number, number, source, (answer,), *kind)
+        yield Item(number, number, source, (answer,), kind[0] if kind else "")

@@ -159,7 +159,8 @@ def _plain_format(files: Sequence[TranscriptFile]) -> str:
 
 
 def _looks_like_id(word: str) -> bool:
-    return bool(_DIGIT_OR_UNDERSCORE.search(word)) and not _NUMBER.fullmatch(word) and not _UNSPACED.search(word)
+    """Many languages attach endings to digits, so beyond ASCII only an underscore counts."""
+    return "_" in word or (word.isascii() and any(map(str.isdigit, word)) and not _NUMBER.fullmatch(word))
 
 
 def _most(flags: Sequence[bool]) -> bool:
