@@ -29,6 +29,7 @@ _TASKS += [
     ("en", "scoring"),
     ("en", "lexical"),
 ]
+MARKUPS = ("markdown", "html", "xml", "ssml", "srt", "vtt", "wrapped", "none")
 _SUFFIXES = (".txt", ".tsv", ".csv", ".jsonl", ".norm", ".obo")
 _LINE = "12 a1b 1 place, 1 places '13' dr. 1 m. 2\u00a0m."
 
@@ -111,4 +112,26 @@ def toml(data: bytes) -> None:
             pipeline.fit(frame).transform(frame)
 
 
-TARGETS: dict[str, Callable[[bytes], None]] = {each.__name__: each for each in (decoder, table, corpus, toml)}
+def document(data: bytes) -> None:
+    """The first byte picks a format and a task, the second the size of a stream's pieces, and the rest is text."""
+    stage, size, text = _document_stage(sum(data[:1])), sum(data[1:2]) % 16 + 1, data[2:].decode(errors="replace")
+    with suppress(TextnormError):
+        result, stream = stage(text), stage.stream()
+        assert result == stage.analyze(text).text
+        assert result == "".join(stream.feed(text[at : at + size]) for at in range(0, len(text), size)) + stream.flush()
+        if stage.markup in ("xml", "ssml") and not stage.settings.get("strip_markup"):
+            try:
+                stage(result)
+            except TextnormError as error:
+                raise AssertionError("the result is not well-formed") from error
+
+
+@cache
+def _document_stage(number: int) -> textnorm.TextStage:
+    markup, (strip, written, choice) = MARKUPS[number % 8], (bool(number >> bit & 1) for bit in (3, 4, 5))
+    options = {"choice": "on"} if choice and markup == "xml" and not strip else {}
+    task = ("en", "written") if written else ("lt", "spoken")
+    return textnorm.load(*task, markup=markup, strip_markup=strip and markup != "none", options=options)
+
+
+TARGETS: dict[str, Callable[[bytes], None]] = {each.__name__: each for each in (decoder, table, corpus, toml, document)}

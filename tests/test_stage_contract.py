@@ -1,6 +1,7 @@
 """What every stage must do, member by member. A new kind of stage joins one of the lists."""
 
 import ast
+import asyncio
 import json
 import pickle
 from collections import Counter
@@ -33,6 +34,8 @@ STAGES = [
     {"task": "terms", "vocabulary": VOCABULARY, "lexicon": PATTERNS[1:2]},
     {"grammar": SAMPLES / "counting.v1.tnfst"},
     {"lang": "th"},
+    {"lang": "lt", "markup": "markdown"},
+    {"lang": "lt", "markup": "html", "strip_markup": True, "options": {"keep": "emoji"}},
     {"lang": "en", "task": "written", "options": {"smallest": "0"}},
     {"task": "clean", "options": {"case": "fold"}},
     {"lang": "hi", "task": "script"},
@@ -132,12 +135,29 @@ def test_timed_words_spell_the_normalized_text(stage):
 def test_a_stream_gives_the_whole_text_however_it_is_cut(stage, size):
     before, stream = stage.batch(DOCUMENT.splitlines()), stage.stream()
     pieces = [stream.feed(DOCUMENT[start : start + size]) for start in range(0, len(DOCUMENT), size)]
-    assert "".join(pieces).endswith("\n")
-    text = "".join([*pieces, stream.flush()])
-    assert text == stage.stream().stage.normalize_lines(DOCUMENT.encode())[0].decode()
+    early, text = "".join(pieces), "".join([*pieces, stream.flush()])
     assert stream.flush() == ""
+    if stage.markup:
+        assert text == stage(DOCUMENT)
+        return
+    assert early.endswith("\n") if stream.by_lines else early.count("\n") == text.count("\n")
+    assert text == stage.stream().stage.normalize_lines(DOCUMENT.encode())[0].decode()
     assert (text.splitlines() != before) == (stream.ordered and text == stage(DOCUMENT))
     assert stage.batch(DOCUMENT.splitlines()) == before
+
+
+def test_sentences_hold_the_words_of_the_stream(stage):
+    async def awaited(pieces):
+        for piece in pieces:
+            yield piece
+
+    async def collected():
+        return [each async for each in stage.asentences(awaited(DOCUMENT))]
+
+    stream, sentences = stage.stream(), list(stage.sentences(iter(DOCUMENT)))
+    assert " ".join(sentences).split() == (stream.feed(DOCUMENT) + stream.flush()).split()
+    assert asyncio.run(collected()) == sentences
+    assert stage.is_full_stop("It has ended. Then", 12)
 
 
 def test_what_it_declares_is_true(stage):
@@ -183,7 +203,7 @@ def test_the_fingerprint_follows_grammars_and_code():
 def test_changing_its_settings_does_not_change_it(stage):
     before = json.dumps(stage.settings)
     for value in stage.settings.values():
-        if not isinstance(value, str):
+        if not isinstance(value, str | bool):
             value.clear()
     assert json.dumps(stage.settings) == before
 

@@ -18,7 +18,6 @@ _CLASSES = {
     "date": ("date",),
 }
 _LAST_DAY = 31
-_UNSUPPORTED = 100_000  # a cost that only a reading whose context fails can have
 
 
 def said_as(
@@ -45,9 +44,7 @@ def said_as(
 def _reading(stage: TextStage, before: str, content: str, after: str, classes: tuple[str, ...]) -> str | None:
     for span in stage.candidates(before + content + after) if classes else ():
         if (span.start, span.end) == (len(before), len(before) + len(content)):
-            # Where the context supports no reading of the class, the grammar's bare one is best.
-            ranked = sorted(span.readings, key=lambda each: each.cost >= _UNSUPPORTED and each.rule != "bare")
-            return next((each.replacement for kind in classes for each in ranked if each.kind == kind), None)
+            return next((each.replacement for kind in classes for each in span.readings if each.kind == kind), None)
     return None
 
 

@@ -1,5 +1,6 @@
 """Turns passages into plain text to speak."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
@@ -16,7 +17,8 @@ _EMOJI = (
     r"(?:[\ufe0f\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic})*+"
 )
 # Signs that no grammar reads. In code they part words, as in max_size and a[i].
-_SIGNS = r"[`_\[\]\\]|\*\*+"
+_SIGNS = r"[`_\[\]\\\u2500-\u25ff•]|\*\*+"
+_PRODUCT = re.compile(r"(?<=[\w)] )\*(?= [\w($€£])")
 _LEFT_OVER = r"[*#|~]"
 
 
@@ -28,7 +30,10 @@ def _dropped(*kinds: str) -> Any:
 
 
 def before_reading(text: str, *, drops_emoji: bool, drops_signs: bool) -> Iterator[Replacement]:
-    return _without(text, *[_EMOJI] * (drops_emoji and not text.isascii()), *[_SIGNS] * drops_signs)
+    dropped = _without(text, *[_EMOJI] * (drops_emoji and not text.isascii()), *[_SIGNS] * drops_signs)
+    # A star between two terms would be dropped later, and the grammars read the multiplication sign anywhere.
+    products = ((*each.span(), "×", KIND, "sign") for each in _PRODUCT.finditer(text) if drops_signs)
+    return iter(sorted([*dropped, *products]))
 
 
 def after_reading(text: str) -> Iterator[Replacement]:
