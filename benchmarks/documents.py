@@ -9,6 +9,7 @@ from time import process_time
 from xml.parsers import expat
 
 import pyromark
+from markdown_it import MarkdownIt
 
 import textnorm
 from benchmarks.measuring import MEGABYTE, TEXTNORM, corpora_parser, describe_machine, run
@@ -45,7 +46,8 @@ def main() -> None:
     book = book[book.index("<TEI") :]
     documents: dict[str, tuple[str, Callable[[str], object]]] = {
         "markdown": (markdown, _parse_markdown),
-        "html": (pyromark.html(markdown), lambda text: HTMLParser().feed(text)),
+        # An answer that holds tags may leave a script open, which would hide the rest.
+        "html": (pyromark.html(markdown.replace("<", "&lt;")), lambda text: HTMLParser().feed(text)),
         "xml": (book, _parse_xml),
     }
     for markup, (text, parse) in documents.items():
@@ -53,7 +55,13 @@ def main() -> None:
         for copies in 1, 10:
             whole = f"<all>{text * copies}</all>" if markup == "xml" else text * copies
             ours, alone, size = _best(stage, whole), _best(parse, whole), len(whole.encode()) / MEGABYTE
-            print(f"{markup}, {size:.1f} MB: {size / ours:.1f} MB/s, {ours / alone:.1f} times its parser's time")
+            unchanged = _best(textnorm.load("en", classes=[], markup=markup), whole)
+            print(
+                f"{markup}, {size:.1f} MB: {size / ours:.1f} MB/s, {ours / alone:.1f} times its parser's time, "
+                f"and {unchanged / alone:.1f} times with nothing to edit"
+            )
+    ours, other = (_best(each, markdown) for each in (textnorm.load("en", markup="markdown"), MarkdownIt().parse))
+    print(f"markdown: {ours / other:.1f} times the time that markdown-it-py takes to parse it")
     with tempfile.TemporaryDirectory() as scratch, (path := Path(scratch) / "large.xml").open("wb") as file:
         file.writelines([b"<all>", *[book.encode()] * (200 * MEGABYTE // len(book.encode()) + 1), b"</all>"])
         file.flush()

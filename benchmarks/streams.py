@@ -50,7 +50,7 @@ def main() -> None:
             ]
             print(
                 f"{lang}, markup {markup}, strip {strip}: {median(held_words(stage, text)):.0f} words held; a feed costs "
-                f"{costs[0]:.1f} calls of {call * 1e6:.1f} µs in the first tenth, and {costs[-1]:.1f} in the last"
+                f"{costs[0]:.1f} calls of {call * 1e6:.1f} µs at first, and {costs[-1]:.1f} at last"
             )
 
 

@@ -31,7 +31,7 @@ _TASKS += [
 ]
 MARKUPS = ("markdown", "html", "xml", "ssml", "srt", "vtt", "wrapped", "none")
 _SUFFIXES = (".txt", ".tsv", ".csv", ".jsonl", ".norm", ".obo")
-_LINE = "12 a1b 1 place, 1 places '13' dr. 1 m. 2\u00a0m."
+_LINE = "12 a1b 1 place, 1 places '13' dr. 1 m. 2\u00a0m. Ana kon sit 2#, 2# mat"
 
 
 @cache
@@ -56,17 +56,20 @@ def decoder(data: bytes) -> None:
     assert analysis.text == stage(text)
     assert len(stage.candidates(text)) == len(analysis.edits)
     stage.normalize_lines(data[1:].decode(errors="replace").encode())
+    # Repeated, the text is long enough for the scanner's lanes, and for a stream to forget its start.
+    text, stream = text * (len(data) % 64), stage.stream()
+    assert "".join(stream.feed(text[at : at + 5]) for at in range(0, len(text), 5)) + stream.flush() == stage(text)
 
 
 @cache
-def _sample() -> tuple[bytes, dict[str, bytearray]]:
-    content = (SAMPLES / "counting.v1.tnfst").read_bytes()
+def _sample(has_clauses: bool) -> tuple[bytes, dict[str, bytearray]]:
+    content = (SAMPLES / ("clauses.v2.tnfst" if has_clauses else "counting.v1.tnfst")).read_bytes()
     return content, unpack_table(content, SAMPLES)[1]
 
 
 def table(data: bytes) -> None:
     """Every four bytes change one byte of an array. After a 0, the rest is a file under a right checksum."""
-    content, stored = _sample()
+    content, stored = _sample(data[:1] > b"\1")
     if data[:1] == b"\0":
         path = _saved(
             f"{(digest := hashlib.sha256(data[1:])).hexdigest()}.tnfst", content[:12] + digest.digest() + data[1:]

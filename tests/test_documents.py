@@ -159,7 +159,8 @@ def test_say_as(lang, kind, format, content, expected):
 
 
 def test_ssml_languages_aliases_and_phonemes():
-    shape = '<speak><sub alias="3 D">W3</sub> <phoneme ph="a">5</phoneme> <w xml:lang="de-AT">{}</w>, <w xml:lang="xx">8</w> {}</speak>'
+    shape = '<speak><sub alias="3 D">W3</sub> <phoneme ph="a">5</phoneme> '
+    shape += '<w xml:lang="de-AT">{}</w>, <w xml:lang="xx">8</w> {}</speak>'
     assert textnorm.normalize(shape.format(7, 9), "en", markup="ssml") == shape.format("sieben", "nine")
     assert textnorm.normalize(shape.format(7, 9), "en", markup="ssml", strip_markup=True) == "Three D 5 sieben, 8 nine"
 

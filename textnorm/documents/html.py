@@ -26,7 +26,7 @@ _FOOTNOTE = re.compile(r"\s*(\[\w+\]|[*†‡]+)\s*")
 
 class HtmlReader(Reader):
     def parse(self) -> None:
-        _Parser(self, self.source).run()
+        _TextFinder(self, self.source).run()
         self.close()
 
     def located(self, passage: Passage) -> list[Run]:
@@ -49,8 +49,8 @@ def passages_in(source: str, preferences: Preferences) -> list[tuple[list[Run], 
     return [(reader.located(each), each.ending) for each in reader.read(source, True)]
 
 
-class _Parser(HTMLParser):
-    CDATA_CONTENT_ELEMENTS = _RAW  # type: ignore[assignment,misc]
+class _TextFinder(HTMLParser):
+    CDATA_CONTENT_ELEMENTS = _RAW  # type: ignore[misc]
 
     def __init__(self, reader: Reader, source: str) -> None:
         super().__init__()
@@ -96,7 +96,7 @@ class _Parser(HTMLParser):
             self._ending = self._ending if tag in ("br", "p") else ENDINGS[tag]
             self._raised = None
             if tag == "tr":
-                self._end_row()
+                self._reader.end_row()
         elif tag in APART or (tag == "sub" and self._runs and self._runs[-1][1][-1:].isdigit()):
             self._is_apart = True
             if self._strips and tag == "img" and (alt := dict(attrs).get("alt")):
@@ -123,17 +123,13 @@ class _Parser(HTMLParser):
             self._reader.close(self._ending)
             self._ending, self._raised = LINE, None
             if tag in ("tr", "table"):
-                self._end_row()
+                self._reader.end_row()
         elif tag in APART:
             self._is_apart = True
         elif tag == "sup" and self._raised is not None:
             runs = [run if isinstance(run, Run) else _plain(*run) for run in self._runs[self._raised :]]
             self._runs[self._raised :] = superscript(runs, self._is_note, self._strips and not self._drops_notes)
             self._raised = None
-
-    def _end_row(self) -> None:
-        if self._reader.passages and self._reader.passages[-1].ending == CELL:
-            self._reader.passages[-1].ending = SENTENCE
 
 
 def superscript(runs: list[Run], is_link: bool, keeps_notes: bool) -> list[Run]:

@@ -11,7 +11,7 @@ from pyromark import Options
 from textnorm.documents import html
 from textnorm.documents.formulas import masked, plain_formula
 from textnorm.documents.markdown_escapes import escaped, protected_spans
-from textnorm.documents.passages import CELL, LINE, OBJECT, SENTENCE, Origin, Passage, Run, character_offsets
+from textnorm.documents.passages import CELL, LINE, OBJECT, SENTENCE, Origin, Passage, Run, character_offsets, in_full
 from textnorm.documents.reader import Preferences, Reader, utf8
 
 # In the old syntax, a footnote's mark does not depend on a definition further on.
@@ -68,7 +68,7 @@ class MarkdownReader(Reader):
             elif "End" in event:
                 self._end(name_of(event["End"]), span["end"])
             elif not self._hidden or "InlineHtml" in event:
-                self._other(*next(iter(event.items())), span["start"], span["end"])
+                self._other(name := name_of(event), event[name], span["start"], span["end"])
 
     def _break(self, name: str, start: int, end: int) -> None:
         if name == "SoftBreak":
@@ -109,7 +109,7 @@ class MarkdownReader(Reader):
             # The text of an autolink is its target, and that of a short reference is its label.
             first, is_fixed = self._link
             if is_fixed and not self.preferences.strip:
-                self.runs[first:] = [Run(*run[:3], Origin.FIXED) for run in self.runs[first:]]
+                self.runs[first:] = [run._replace(origin=Origin.FIXED) for run in in_full(self.runs[first:])]
         elif name == "Image":
             self._hidden = "" if self._hidden == f"image {end}" else self._hidden
         elif name == "Strikethrough":
@@ -126,8 +126,8 @@ class MarkdownReader(Reader):
         self.close(self._ending)
         self._items -= name == "Item"
         self._ending, self._hidden = SENTENCE if self._items else LINE, ""
-        if name in ("TableHead", "TableRow") and self.passages and self.passages[-1].ending == CELL:
-            self.passages[-1].ending = SENTENCE
+        if name in ("TableHead", "TableRow"):
+            self.end_row()
 
     def _split_lines(self) -> None:
         runs = self.runs.copy()
@@ -151,6 +151,7 @@ class MarkdownReader(Reader):
             origins = (Origin.VERBATIM if run.origin is Origin.PLAIN else run.origin for run in runs)
             self.runs += (Run(in_bytes(run.start), run.text, in_bytes(run.end), next(origins)) for run in runs)
             self.close(ending)
+        self.end_row()
 
     def _other(self, name: str, content: Any, start: int, end: int) -> None:
         if name == "Html":
@@ -180,14 +181,14 @@ class MarkdownReader(Reader):
             self._raised = len(self.runs)
         elif name == "sup" and self._raised is not None:
             keeps_notes = self.preferences.strip and "footnotes" in self.preferences.keep
-            self.runs[self._raised :] = html.superscript(self.runs[self._raised :], False, keeps_notes)
+            self.runs[self._raised :] = html.superscript(in_full(self.runs[self._raised :]), False, keeps_notes)
             self._raised = None
         elif (name in html.APART or name == "sub") and self.runs and self.runs[-1][1][-1:].isdigit():
             self.runs.append(Run(at, "\n", at, Origin.LAYOUT))
 
     def located(self, passage: Passage) -> list[Run]:
         found, data, last = [], self.data, 0
-        for start, text, end, origin in passage.runs:
+        for start, text, end, origin in in_full(passage.runs):
             if origin is Origin.PLAIN and data[start] == ord("&") and text.encode() != data[start:end]:
                 origin = Origin.CODED if len(text) == 1 else Origin.FIXED
             elif origin is Origin.PLAIN and start > last and data[start - 1] == ord("\\") and text[0] in _ESCAPABLE:

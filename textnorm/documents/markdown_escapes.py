@@ -19,6 +19,7 @@ _SPECIAL = re.compile(r"[\\`*_\[\]<~|]|&(?=[#\w])|!\Z")
 _LINE_START = re.compile(r"(?:\A|[\r\n])(?:[ \t>]|[-+*][ \t]|\d{1,9}[.)][ \t])*\Z")
 _BLOCK_SIGN = re.compile(r"\d{1,9}(?=[.)](?:\s|\Z))|(?=>|(?:#+|\+|-+|=+)(?:\s|\Z))")
 _DELIMITERS = "*_~"
+_HARMLESS = frozenset(" \n(),.:;")
 _REACH = 40
 
 
@@ -29,6 +30,10 @@ def protected_spans(text: str) -> Iterator[tuple[int, int]]:
 def escaped(source: str, new: str, place: Run, pieces: Sequence[Run]) -> str | None:
     if place.origin is Origin.VERBATIM:
         return html.escape(new, quote=False)
+    if new.replace(" ", "").isalpha() and _HARMLESS.issuperset(
+        source[place.start - 1 : place.start] + source[place.end : place.end + 1]
+    ):
+        return new
     before, after = source[max(place.start - _REACH, 0) : place.start], source[place.end : place.end + _REACH]
     new = _SPECIAL.sub(r"\\\g<0>", new)
     if (before.endswith("\\") and not new[:1].isalnum()) or (before.endswith("]") and new.startswith(("(", ":"))):

@@ -7,7 +7,7 @@ from textnorm.core.edits import Analysis
 from textnorm.core.stage import TextStage, TextStream, checked_text
 from textnorm.documents.formulas import unfinished_formula
 from textnorm.documents.markdown import FRONT_MATTER, INLINE_TAGS, MarkdownReader, name_of
-from textnorm.documents.passages import Origin, Passage
+from textnorm.documents.passages import Origin, Passage, in_full
 from textnorm.documents.reader import Preferences, utf8
 from textnorm.documents.reading import PassageNormalizer
 from textnorm.documents.rendering import Renderer
@@ -142,7 +142,9 @@ class MarkdownStream(TextStream):
     def _depends_on_definitions(self, parse: _Parse, analysis: Analysis) -> bool:
         """Text in square brackets is a link if a definition comes anywhere in the document."""
         source = parse.reader.source
-        if not any("[" in run[1] for passage in parse.passages for run in passage.runs if run[3] is Origin.PLAIN):
+        if not any(
+            "[" in run[1] for passage in parse.passages for run in in_full(passage.runs) if run.origin is Origin.PLAIN
+        ):
             return False
         labels = (" ".join(each.replace(">", " ").split()) for each in _LABEL.findall(source))
         definitions = "".join(f"[{label}]: x\n\n" for label in labels if label)

@@ -4,17 +4,15 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from operator import itemgetter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 OBJECT = "\ufffc"  # stands for code and the like
 JOIN = "\0"  # in a run's text, a line break inside a word
 SENTENCE, LINE, CELL, INLINE = ".\n", "\n", ", ", " "  # what follows a passage once markup is stripped
-_BREAK = r"(?<![ \t])[ \t]*+[\r\n][ \t\r\n]*+"
-_HYPHEN = "[-‐¬⸗\u00ad]"
-_SPLIT_WORD = rf"{_HYPHEN}?(?<![ \t\r\n])[ \t\r\n]*+\0[ \t\r\n\0]*+|(?<=[^\W\d]){_HYPHEN}{_BREAK}(?=[^\W\d])"
-_LAYOUT = re.compile(_BREAK)
-_LAYOUT_AND_SPLITS = re.compile(f"({_SPLIT_WORD})|{_BREAK}")
-_MAY_BE_SPLIT = re.compile(rf"{_HYPHEN}[ \t]*+[\r\n]").search
+_HYPHENS = "-‐¬⸗\u00ad"
+_BREAK = re.compile(r"[\r\n][ \t\r\n]*+")
+_BREAK_OR_JOIN = re.compile(r"[\r\n\0][ \t\r\n\0]*+")
+_MAY_BE_SPLIT = re.compile(rf"[{_HYPHENS}][ \t]*+[\r\n]").search
 _BLANK = " \t\r\n\0"
 _text_of = itemgetter(1)
 
@@ -68,31 +66,42 @@ class Passage:
         start, end = len(joined) - len(joined.lstrip(blank)), len(joined.rstrip(blank))
         if start:
             yield 0, start, ""
-        for found in (_LAYOUT_AND_SPLITS if self.joins_words else _LAYOUT).finditer(joined, start, end):
-            if not found.lastindex:
-                yield *found.span(), " "
-            # Before a capital, the hyphen belongs to a compound.
-            elif JOIN in found[0] or joined[found.end()].islower() or joined[found.start() - 1].isupper():
-                yield *found.span(), ""
+        for found in (_BREAK_OR_JOIN if self.joins_words else _BREAK).finditer(joined, start, end):
+            first, last = found.span()
+            while joined[first - 1] in " \t":
+                first -= 1
+            has_hyphen = self.joins_words and joined[first - 1] in _HYPHENS and joined[first - 2 : first - 1].isalpha()
+            if self.joins_words and JOIN in found[0]:
+                yield first - has_hyphen, last, ""
+            elif has_hyphen and joined[last].isalpha():
+                # Before a capital, the hyphen belongs to a compound.
+                yield first - (joined[last].islower() or joined[first - 2].isupper()), last, ""
             else:
-                yield found.start() + 1, found.end(), ""
+                yield first, last, " "
         if start <= end < len(joined):
             yield end, len(joined), ""
 
     def pieces(self, runs: list[Run]) -> list[Run]:
         """Takes its runs in full. Returns runs whose texts join to exactly `text`."""
-        return list(changed_runs(runs, self.layout("".join(map(_text_of, runs))), Origin.LAYOUT))
+        joined = "".join(map(_text_of, runs))
+        return runs if joined == self.text else list(_laid_out(runs, self.layout(joined)))
+
+
+def in_full(runs: list[Noted]) -> list[Run]:
+    """For the runs of a reader that notes them all in full."""
+    return cast(list[Run], runs)
 
 
 def applied(text: str, changes: Iterable[tuple[int, int, str, *tuple[str, ...]]]) -> str:
-    parts, copied = [], 0
+    parts: list[str] = []
+    copied = 0
     for start, end, new, *_ in changes:
         parts += text[copied:start], new
         copied = end
     return "".join(parts) + text[copied:]
 
 
-def changed_runs(runs: list[Run], changes: Iterable[Change], origin: Origin) -> Iterator[Run]:
+def _laid_out(runs: list[Run], changes: Iterable[Change]) -> Iterator[Run]:
     """Applies changes to the joined text of runs. The new text of each goes where the change starts."""
     pending, done = iter(changes), (1 << 62, 1 << 62, "")
     first, last, new = next(pending, done)
@@ -103,7 +112,8 @@ def changed_runs(runs: list[Run], changes: Iterable[Change], origin: Origin) -> 
             if offset < first - at:
                 yield part_of(run, offset, first - at)
             start, offset = max(first - at, 0), min(last - at, size)
-            yield part_of(run, start, offset)._replace(text=new, origin=origin)
+            part = run if offset - start == size else part_of(run, start, offset)
+            yield Run(part.start, new, part.end, Origin.LAYOUT)
             if last > at + size:
                 new = ""
                 break

@@ -4,10 +4,10 @@ import html
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from textnorm.core.errors import InputError
-from textnorm.documents.passages import LINE, OBJECT, Noted, Origin, Passage, Run
+from textnorm.documents.passages import CELL, LINE, OBJECT, SENTENCE, Noted, Origin, Passage, Run, in_full
 
 DOCUMENT_LIMIT = 128 << 20  # characters that a reader holds at once
 _ENTITY = re.compile(r"&(?:#[0-9]{1,9};?|#[xX][0-9a-fA-F]{1,8};?|[a-zA-Z][a-zA-Z0-9]{1,31};?)")
@@ -62,15 +62,19 @@ class Reader(ABC):
 
     def close(self, ending: str = LINE) -> None:
         """Ends the passage under way."""
-        if self.runs:
-            passage = Passage(self.runs.copy(), ending, self.joins_words)
-            self.runs.clear()
-            if passage.text:
-                self.passages.append(passage)
+        for run in self.runs:
+            if run[1].strip(" \t\r\n\0"):
+                self.passages.append(Passage(self.runs.copy(), ending, self.joins_words))
+                break
+        self.runs.clear()
+
+    def end_row(self) -> None:
+        if self.passages and self.passages[-1].ending == CELL:
+            self.passages[-1].ending = SENTENCE
 
     def located(self, passage: Passage) -> list[Run]:
         """Returns a passage's runs in full, with offsets in the characters of `source`."""
-        return cast(list[Run], passage.runs)
+        return in_full(passage.runs)
 
     def protected(self, text: str) -> Iterator[tuple[int, int]]:
         """Yields the spans of a passage's text that would mean something else in the format if they were edited."""

@@ -29,6 +29,15 @@ class Pieces:
         pairs = zip(self._runs[first:last], self._starts[first:last], strict=True) if start < end else ()
         return [part_of(run, max(start - at, 0), min(end - at, len(run.text))) for run, at in pairs]
 
+    def inside_one(self, start: int, end: int) -> Run | None:
+        """Returns a span as one run, if it is plain text with no markup inside."""
+        index = bisect_right(self._starts, start) - 1
+        if start < end and end <= self._starts[index + 1] and (run := self._runs[index]).origin is Origin.PLAIN:
+            at = start - self._starts[index]
+            if run.end - run.start == len(run.text):
+                return Run(run.start + at, run.text[at : at + end - start], run.start + at + end - start, Origin.PLAIN)
+        return None
+
     def editable(self, at: int) -> Run | None:
         """Returns the character at an offset, unless it must stay."""
         return next((run for run in self.between(at, at + 1) if run.origin not in (Origin.FIXED, Origin.LAYOUT)), None)
@@ -42,7 +51,12 @@ def spliced(reader: Reader, passage: Passage, edits: Sequence[Edit]) -> Iterator
         protected[start:end] = b"\1" * (end - start)
     for edit, following in zip(edits, [*(each.start for each in edits[1:]), len(text)], strict=True):
         start, end, new = edit.start, edit.end, edit.replacement
-        if any(protected[start:end]):
+        if protected.find(1, start, end) >= 0:
+            continue
+        if new[:1] != " " != new[-1:] and (place := pieces.inside_one(start, end)):
+            if (written := reader.written(new, place, pieces.all)) is not None:
+                taken = end
+                yield place.start, place.end, written, edit.kind, edit.rule
             continue
         # A line break needs a space to stand for, so one is borrowed from beside the edit.
         if sum(run.origin is Origin.LAYOUT for run in pieces.between(start, end)) > new.count(" "):

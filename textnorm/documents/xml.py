@@ -191,8 +191,8 @@ class XmlReader(Reader):
         if name in self.endings:
             self.close(self._ending)
             self._ending, self._raised = LINE, None
-            if name in ("row", "tr") and self.passages and self.passages[-1].ending == CELL:
-                self.passages[-1].ending = SENTENCE
+            if name in ("row", "tr"):
+                self.end_row()
         elif self._raised is not None and name in ("sup", "hi"):
             runs = self.runs[self._raised :]
             if POWER.fullmatch(text := "".join(run[1] for run in runs)):

@@ -14,7 +14,7 @@ _XML = re.compile(rb"""\s*<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)""")
 _DECLARATIONS = {
     "xml": _XML,
     "ssml": _XML,
-    "html": re.compile(rb"""(?:<!--.*?-->|.)*?<meta[^>]*?charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.DOTALL),
+    "html": re.compile(rb"""(?><!--.*?-->|.)*?<meta[^>]*?charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.DOTALL),
 }
 _HEAD = 1024  # bytes in which a declaration must stand
 _HAVE_REFERENCES = ("markdown", "html", "xml", "ssml", "vtt")
@@ -26,7 +26,7 @@ class DocumentFile:
     def __init__(self, path: Path, markup: str, encoding: str | None, hint: str) -> None:
         self.name, self._hint, self.lines = display_name(path), hint, 0
         chunks, head = raw_chunks(path), b""
-        while len(head) < _HEAD and (more := self._next(chunks)):
+        while markup in _DECLARATIONS and len(head) < _HEAD and (more := self._next(chunks)):
             head += more
         given = encodings.checked_encoding(encoding) if encoding else self._declared(markup, head[:_HEAD])
         self._chunks, self._encoding, has_bom = encodings.without_bom(chain([head], chunks), given)

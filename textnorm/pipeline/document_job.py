@@ -13,6 +13,7 @@ from textnorm.documents.stage import DocumentStage
 from textnorm.io.documents import DocumentFile
 from textnorm.io.encodings import legacy_hint
 from textnorm.io.json_output import json_text
+from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.paths import markup_of
 from textnorm.pipeline.files import Advance
 from textnorm.pipeline.text_job import TextJob
@@ -44,11 +45,23 @@ class DocumentJob(TextJob):
         for number, source in enumerate(sources):
             if number and not self._as_json:
                 output.write(b"\n")
-            if stage := self._documents.get(self._markup or markup_of(source) or ""):
+            stage = self._documents.get(self._markup or markup_of(source) or "")
+            if stage and source == target == STANDARD_STREAM and stage.markup == "markdown" and not self._as_json:
+                self._write_live(stage, output)
+            elif stage:
                 total += self._write_document(stage, source, output, advance, is_alone=len(sources) == 1)
             else:
                 total += super().write([source], target, output, threads, advance)
         return total
+
+    def _write_live(self, stage: DocumentStage, output: BinaryIO) -> None:
+        """In a pipe, text goes on as soon as it is final."""
+        file, stream = DocumentFile(STANDARD_STREAM, stage.markup, self._encoding, legacy_hint("")), stage.stream()
+        encoded = str.encode if stage.settings.get("strip_markup") else file.encoded
+        for _, text in file.pieces():
+            output.write(encoded(stream.feed(text)))
+            output.flush()
+        output.write(encoded(stream.flush()))
 
     def _write_document(
         self, stage: DocumentStage, source: Path, output: BinaryIO, advance: Advance, is_alone: bool
