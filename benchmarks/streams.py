@@ -49,8 +49,8 @@ def main() -> None:
                 for start in range(0, 10 * tenth, tenth)
             ]
             print(
-                f"{lang}, markup {markup}, strip {strip}: {median(held_words(stage, text)):.0f} words held; a feed costs "
-                f"{costs[0]:.1f} calls of {call * 1e6:.1f} µs at first, and {costs[-1]:.1f} at last"
+                f"{lang}, markup {markup}, strip {strip}: {median(held_words(stage, text)):.0f} words held; "
+                f"a feed costs {costs[0]:.1f} calls of {call * 1e6:.1f} µs at first, and {costs[-1]:.1f} at last"
             )
 
 

@@ -31,6 +31,7 @@ KEPT = [
     ("markdown", *same("$2x+1$ and \\(3\\) and $$\n4\n$$ and \\[ 5 \\]")),
     ("markdown", *same("---\nyear: 2020\n---\n\n    1\n\n```\n2\n```\n")),
     ("markdown", *same("[1], www.a.com/2, <http://a/3>, a4@b.com[^5]\n\n[1]: /6")),
+    ("markdown", "```py\r1\r```\rx 2", "```py\r1\r```\rx two"),
     ("html", '<p id="1">a <b>5</b> km &amp; 2&nbsp;kg', '<p id="1">a <b>five</b> kilometers &amp; two&nbsp;kilograms'),
     ("html", "<td>1<td>2</td>a 1<b>2</b>", "<td>one<td>two</td>a twelve<b></b>"),
     ("html", "a 10<sup>3</sup>, 1<sup>st</sup>", "a ten<sup> cubed</sup>, fir<sup>st</sup>"),

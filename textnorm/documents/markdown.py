@@ -29,6 +29,7 @@ _EMPHASIS = frozenset(["Emphasis", "Strong", "Strikethrough"])
 INLINE_TAGS = _EMPHASIS | {"Link", "Image"}
 _ENDINGS = {"Heading": SENTENCE, "TableCell": CELL}
 _TAG = re.compile(r"<(/?)([a-zA-Z]+)")
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
 _ITEM_NUMBER = re.compile(rb"[ \t]*([0-9]+)")
 _ESCAPABLE = frozenset(punctuation)
 
@@ -49,7 +50,8 @@ class MarkdownReader(Reader):
         self.offset, parsed = character_offsets(data), masked(data)
         if self._at_start and (preamble := _PREAMBLE.match(data)) and preamble.end():
             parsed = b"\n" * preamble.end() + masked(data[preamble.end() :])
-        self.events = list(_PARSER.events_with_range(parsed.decode()))
+        # The parser does not end a fence's line at a lone CR.
+        self.events = list(_PARSER.events_with_range(_LONE_RETURN.sub(b"\n", parsed).decode()))
         self._ending, self._items, self._hidden, self._html_end = LINE, 0, "", 0
         self._raised: int | None = None
         self._link = (0, False)  # its first run, and whether its text must stay

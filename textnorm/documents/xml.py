@@ -163,7 +163,7 @@ class XmlReader(Reader):
         elif name == "sup" or (name == "hi" and attributes.get("rend", "").startswith("sup")):
             self._raised = len(self.runs)
         elif name == "gap":
-            self.mark(" " if self.preferences.strip else _MISSING, Origin.FIXED)
+            self.mark("…" if self.preferences.strip else _MISSING, Origin.FIXED)
         elif not in_text:
             self.close(self._ending)
             self._raised = None
