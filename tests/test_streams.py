@@ -64,7 +64,7 @@ def test_a_stream_waits_for_the_noun_and_starts_anew_after_a_flush(lt):
             ["Dr. Smith paid 3.50 dollars, e.g. Monday.", "J. Lee asked “why?”", "Yahoo! is old."],
         ),
         ("de", {"task": "clean"}, ["Am 3. Mai kam z. B. Otto.", "Er zählte bis 42.", "Dann ging er."]),
-        ("lt", {"task": "clean"}, ["Atėjo prof. Jonaitis.", "Gyvena Gedimino pr. 9 name."]),
+        ("lt", {"task": "clean"}, ["Atėjo prof. Jonaitis.", "Gyvena Gedimino pr. 9 name, o P. Ona su Ch. B. Ford ne."]),
         (None, {"task": "clean"}, ["Sr. Gómez vino el 3. Luego salió.", "你好。", "再见。"]),
         ("en", {"skip": "abbreviation"}, ["Mr. Lee came.", "He left."]),
     ],

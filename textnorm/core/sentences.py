@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 _CLOSING = "[\"'”’»“«)\\]*_」』）]*+"
 _END = re.compile(rf"[\r\n]|([。！？]++{_CLOSING})|([.!?…।॥።؟۔]++){_CLOSING}")
 _NEXT_WORD = re.compile(r"[^\S\r\n]*+([^\w\r\n]{0,8}+(\w{0,40}+))")
-# J. Smith and U.S. Army, but not the last letter of B B C
-_INITIAL = re.compile(r"(?<!\w)(?<!\b[^\W\d] )[^\W\d]\Z|\.[^\W\d]{1,2}\Z")
+_LAST_LETTERS = re.compile(r"(\b[^\W\d] )?\b[^\W\d]\Z|\.[^\W\d]{1,2}\Z")
+_SHORT_NAME = re.compile(r"\b[^\W\d]{2}\Z")
 _REACH = 48  # characters before a dot
 
 
@@ -58,9 +58,16 @@ class SentenceSplitter:
         before = text[max(start, end.start() - _REACH) : end.start()]
         if end[2] != "." or not before[-1:].isalnum():
             return True
-        return not _INITIAL.search(before) and self._is_full_stop(
+        return not _is_initial(before, following[2]) and self._is_full_stop(
             before + text[end.start() : following.end()], len(before)
         )
+
+
+def _is_initial(before: str, following: str) -> bool:
+    """J. Smith, Ch. B. Ford and U.S. Army, but not the last letter of B B C."""
+    if letters := _LAST_LETTERS.search(before):
+        return not (letters[1] and letters[0].isupper())
+    return len(following) == 1 and bool((short := _SHORT_NAME.search(before)) and short[0].istitle())
 
 
 def may_be_full_stop(text: str, dot: int) -> bool:
