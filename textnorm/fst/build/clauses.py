@@ -103,7 +103,8 @@ def _first_tests(
 
 def clause_arrays(grammar: Grammar) -> dict[str, "array[int]"]:
     """Returns nothing for a grammar that reads no clause."""
-    by_rule = [rule.before.clause + rule.after.clause for rule in grammar.rules] + [grammar.sentence_end.clause]
+    # The noun on the right rules out the most forms, so it is asked first.
+    by_rule = [rule.after.clause + rule.before.clause for rule in grammar.rules] + [grammar.sentence_end.clause]
     if not any(by_rule):
         return {}
     written = _numbered(chain(*by_rule))

@@ -141,7 +141,12 @@ def _merged(grammar: Grammar, words: dict[str, frozenset[int]]) -> tuple[list[st
             if len(word) > depth:
                 groups.setdefault(word[-1 - depth], []).append(word)
         child_starts.append(len(letters))
-        for letter, group in sorted(groups.items()):
+        # The decoder tries children in order, and the one with the most branches is likely the commonest.
+        branches = {
+            letter: sum(len(node.children[letter].children) for node in nodes if letter in node.children)
+            for letter in groups
+        }
+        for letter, group in sorted(groups.items(), key=lambda item: (-branches[item[0]], item[0])):
             letters.append(letter)
             children = [node.children.get(letter) or SuffixTree(node.label, {}) for node in nodes]
             pending.append((children, group, depth + 1, lists))
