@@ -97,7 +97,7 @@ def test_mistakes_in_python(lt, tmp_path):
         ('[[step]]\nlang = "lt"\ncolumns = 3', "'columns' must be"),
         ('[[step]]\nlang = "lt"\ncolumns = "a"\nskip = 3', "step 1: .*types"),
         ('[[step]]\nstage = "function"\ncolumns = "a"\nfunction = "os:getenv"', "--allow-code"),
-        ("format = 2", "Upgrade textnorm"),
+        ("format = 3", "Upgrade textnorm"),
         ("[[step]]\nlang = lt", "not valid TOML.*line 2"),
     ],
 )

@@ -15,8 +15,8 @@ from tests.conftest import ROOT
 
 PACKAGE = ROOT / "textnorm"
 TREES = {path: ast.parse(path.read_text(encoding="utf-8")) for path in PACKAGE.rglob("*.py")}
-# Fitting is the abstract base of the numeric stages that have `fit`.
-PROTOCOL = {"Stage", "TextStage", "LinkingStage", "FrameStage", "FittedStage", "Fitting"}
+# Fitting is the abstract base of the numeric stages that have `fit`. The last two are the pipeline's abstract bases.
+PROTOCOL = {"Stage", "TextStage", "LinkingStage", "FrameStage", "FittedStage", "Fitting", "RowFilter", "CountingStage"}
 
 
 def nodes(kind):

@@ -1,13 +1,16 @@
 """`textnorm normalize`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from textnorm.api import load
 from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
-from textnorm.cli.pipelines import run_job
+from textnorm.cli.pipelines import run_job, show_dry_run
 from textnorm.core.errors import SettingError
 from textnorm.io.paths import expand, format_of, is_folder, names_folder
 from textnorm.pipeline.engine import Engine
@@ -48,19 +51,30 @@ def normalize(
     address: flags.Address = None,
     threads: flags.Threads = None,
     quiet: flags.Quiet = False,
+    lang_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column with each row's language, in place of --lang.")
+    ] = None,
+    quotes: flags.Quotes = None,
+    dry_run: flags.DryRun = False,
 ) -> None:
     """Normalize text line for line, or the columns of tables."""
-    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary)
+    build = load if lang_column is None else _by_language(lang_column, column)
+    stage = flags.load_stage(lang, task, classes, skip, lexicon, option, grammar, model, vocabulary, build=build)
+    protected = [path for path in (lexicon, grammar, vocabulary) if path]
     patterns, place = inputs or ["-"], Engine(engine, address, threads)
     # Text is read as rows only to set bad lines aside, or where Ray converts it to the output's format.
-    as_rows = column or on_error != "stop" or (place.is_ray and format_of(Path(output)) not in (None, "text"))
+    as_rows = (
+        column or dry_run or on_error != "stop" or (place.is_ray and format_of(Path(output)) not in (None, "text"))
+    )
     if not column:
         paths = expand(patterns, leave_out=Path(output) if names_folder(output) else None)
-        _require_text(paths, format, has_table_flags=bool(into or separator or sheet))
+        _require_text(paths, format, has_table_flags=bool(into or separator or sheet or quotes))
     if json and (as_rows or place.is_ray or is_folder(output, patterns, can_join=True)):
         raise SettingError("--json is for text that goes to one output. For a column's edits, use .textnorm.edits().")
     if not as_rows:
-        return run_job(TextJob(stage, encoding, as_json=json), patterns, output, place, quiet, paths)
+        return run_job(
+            TextJob(stage, encoding, as_json=json), patterns, output, place, quiet, paths, protected=protected
+        )
     from textnorm.io.tables import ReadOptions
     from textnorm.pipeline.step import Step
     from textnorm.pipeline.table_job import TableJob
@@ -71,8 +85,18 @@ def normalize(
         format = "text"
     elif format is None and all(format_of(Path(pattern)) == "text" for pattern in patterns):
         format = "csv"  # a .txt file with columns, as spreadsheets export it
-    job = TableJob([step], ReadOptions(format, encoding, separator, sheet), on_error)
-    return run_job(job, patterns, output, place, quiet)
+    job = TableJob([step], ReadOptions(format, encoding, separator, sheet, quotes), on_error)
+    if dry_run:
+        return show_dry_run(job, patterns, output)
+    return run_job(job, patterns, output, place, quiet, protected=protected)
+
+
+def _by_language(lang_column: str, columns: list[str] | None) -> Callable[..., object]:
+    if not columns:
+        raise SettingError("--lang-column is for tables. Name the text's column with --column.")
+    from textnorm.pipeline.by_language import ByLanguage
+
+    return partial(ByLanguage, lang_column)
 
 
 def _require_text(paths: list[Path], format: str | None, *, has_table_flags: bool) -> None:

@@ -1,7 +1,8 @@
 """The flags that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -55,17 +56,22 @@ Output = Annotated[
     str, typer.Option("--output", "-o", metavar="PATH", show_default=False, help="A file, or a folder for many inputs.")
 ]
 Format = Annotated[
-    str | None, typer.Option("--format", metavar="NAME", help=f"If the name does not show it: {', '.join(FORMATS)}.")
+    str | None,
+    typer.Option("--format", metavar="NAME", help=f"If the name does not show it: {', '.join(FORMATS)}, json."),
 ]
 Encoding = Annotated[
     str | None, typer.Option("--encoding", metavar="NAME", help="The input's encoding, if not UTF-8 and with no BOM.")
 ]
 Separator = Annotated[str | None, typer.Option("--separator", metavar="SIGN", help="Of a CSV file; found by default.")]
 Sheet = Annotated[str | None, typer.Option("--sheet", metavar="NAME", help="Of a workbook; found by default.")]
+Quotes = Annotated[
+    str | None, typer.Option("--quotes", metavar="csv|text", help="Whether quotes enclose fields, or are plain text.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen to the first rows, and write nothing.")]
 OnError = Annotated[
     str, typer.Option("--on-error", metavar="stop|reject", help="Stop at a bad row, or put it in a rejects file.")
 ]
-Engine = Annotated[str, typer.Option("--engine", metavar="local|ray", help="Ray gives each worker whole files.")]
+Engine = Annotated[str, typer.Option("--engine", metavar="local|ray", help="Ray shares the files among workers.")]
 Address = Annotated[
     str | None, typer.Option("--address", metavar="ADDRESS", help="A Ray cluster; by default a local one.")
 ]
@@ -88,6 +94,7 @@ def load_stage(
     grammar: Path | None,
     model: str | None,
     vocabulary: Path | None,
+    build: Callable[..., Any] = load,
 ) -> TextStage:
     chosen = {}
     for option in options or ():
@@ -95,9 +102,9 @@ def load_stage(
         if not equals:
             raise SettingError(f"--option {option} has no value. Write it as --option NAME=VALUE.")
         chosen[name.strip()] = value.strip()
-    return load(
-        lang,
-        task,
+    return build(  # type: ignore[no-any-return]
+        lang=lang,
+        task=task,
         classes=classes,
         skip=skip,
         lexicon=lexicon,

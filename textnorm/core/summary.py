@@ -8,7 +8,10 @@ FALLBACK = "fallback"  # counted beside the edits: a model's output was unusable
 
 @dataclass(frozen=True)
 class Summary:
-    """Counts for a batch, a file or a run. Summaries add up. `skipped` counts files that were finished already."""
+    """Counts for a batch, a file or a run. Summaries add up. `skipped` counts files that were finished already.
+
+    `notes` counts what a run passed over, left or dropped, each kind under a short description.
+    """
 
     rows: int = 0
     changed: int = 0
@@ -16,6 +19,7 @@ class Summary:
     edits: Counter[str] = field(default_factory=Counter)
     files: int = 0
     skipped: int = 0
+    notes: Counter[str] = field(default_factory=Counter)
 
     def __add__(self, other: "Summary") -> "Summary":
         return Summary(**{name: value + getattr(other, name) for name, value in vars(self).items()})
@@ -32,7 +36,8 @@ class Summary:
             )
         by_class = sorted(self.edits.items(), key=lambda item: (-item[1], item[0]))
         edits = ", ".join(f"{kind} {count:,}" for kind, count in by_class if kind != FALLBACK)
-        return ", ".join(parts) + (f"\nedits: {edits}" if edits else "")
+        notes = "".join(f"\n{note}: {count:,}" for note, count in sorted(self.notes.items()) if count)
+        return ", ".join(parts) + (f"\nedits: {edits}" if edits else "") + notes
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,26 +1,24 @@
 """Reads text as blocks of whole lines in UTF-8, each as soon as it arrives."""
 
 import codecs
-import gzip
 import sys
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO, FileIO
 from itertools import chain
 from pathlib import Path
 from types import SimpleNamespace
-from typing import BinaryIO, NamedTuple, cast
+from typing import NamedTuple
 
 from textnorm.core.errors import InputError
 from textnorm.io import encodings
 from textnorm.io._utf8 import count_line_ends, is_utf8
+from textnorm.io.compression import read_signature, unpacking
 
 STANDARD_STREAM = Path("-")
 READ_SIZE = 1 << 20
 RECORD_LIMIT = 128 << 20
-GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 class Block(NamedTuple):
@@ -58,7 +56,9 @@ def open_input(path: Path) -> Iterator[FileIO]:
     try:
         stream = FileIO(sys.stdin.fileno(), closefd=False) if path == STANDARD_STREAM else FileIO(path)
     except OSError as error:
-        hint = "Name the files in it." if path.is_dir() else "Check the path and its permissions."
+        hint = (
+            "Name the files in it." if isinstance(error, IsADirectoryError) else "Check the path and its permissions."
+        )
         raise InputError(f"cannot read {display_name(path)}: {error.strerror}. {hint}") from None
     with stream:
         yield stream
@@ -71,25 +71,24 @@ def too_long(name: str, number: int, hint: str, unit: str = "line") -> InputErro
 
 
 def raw_chunks(path: Path) -> Iterator[bytes]:
-    """Yields a file's bytes in pieces of bounded size, unpacked if it is gzip."""
+    """Yields a file's bytes in pieces of bounded size, unpacked if it is compressed."""
     with open_input(path) as stream:
-        head = BytesIO()
-
-        def read(size: int) -> bytes:
-            data = head.read(size) or stream.read(size)
-            # A pipe can deliver the signature's two bytes one at a time.
-            return data + stream.read(1) if data == GZIP_SIGNATURE[:1] and size > 1 else data
-
-        head = BytesIO(read(len(GZIP_SIGNATURE)))
-        next_chunk: Callable[[int], bytes] = read
-        if head.getvalue() == GZIP_SIGNATURE:
-            unpacked = gzip.GzipFile(fileobj=cast(BinaryIO, SimpleNamespace(read=read)), mode="rb")
-            # `read1` answers a pipe at once, but in pieces too small to be fast on a file.
-            next_chunk = unpacked.read if stream.seekable() else unpacked.read1
-        try:
-            yield from iter(partial(next_chunk, READ_SIZE), b"")
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise OSError(f"its gzip data is damaged or cut short ({error})") from None
+        start, compression = read_signature(stream.read)
+        if compression is None:
+            first = start + stream.read(READ_SIZE - len(start)) if stream.seekable() else start
+            yield from filter(None, [first])
+            yield from iter(partial(stream.read, READ_SIZE), b"")
+            return
+        head = BytesIO(start)
+        rewound = SimpleNamespace(read=lambda size: head.read(size) or stream.read(size))
+        with unpacking(compression, rewound) as unpacked:
+            try:
+                # `read1` answers a pipe at once, but in pieces too small to be fast on a file.
+                yield from iter(partial(unpacked.read if stream.seekable() else unpacked.read1, READ_SIZE), b"")
+            except MemoryError:
+                raise
+            except Exception as error:  # each library has its own class of error
+                raise OSError(f"its {compression} data is damaged or cut short ({error})") from None
 
 
 def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterator[Block]:
@@ -128,6 +127,20 @@ def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterat
         data = b"".join(unfinished)
         unfinished.clear()
         yield Block(data, name, line, 1, hint, needs_bom)
+
+
+def read_text(path: Path, encoding: str | None = None, *, hint: str) -> Iterator[str]:
+    """Yields a file's text in pieces of bounded size, however long its lines are."""
+    name, encoding, line = display_name(path), encodings.checked_encoding(encoding or encodings.UTF8), 1
+    try:
+        chunks, encoding, _ = encodings.without_bom(raw_chunks(path), encoding)
+        for piece in codecs.iterdecode(chunks, encoding):
+            line += piece.count("\n")
+            yield piece
+    except UnicodeDecodeError as error:
+        raise encodings.undecodable(name, line + error.object[: error.start].count(b"\n"), error, hint) from None
+    except (UnicodeError, OSError) as error:
+        raise InputError(f"cannot read {name}, at line {line}: {error}. Check the file and its encoding.") from None
 
 
 def read_lines(

@@ -1,25 +1,28 @@
 """Writes a result whole or not at all."""
 
 import glob
-import gzip
 import os
 import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from textnorm.core.errors import OutputError
+from textnorm.io.compression import packing
 from textnorm.io.lines import STANDARD_STREAM
+
+if sys.platform != "win32":
+    import fcntl
 
 
 @contextmanager
 def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
     """A stream to `path`. A regular file is replaced only once the block has ended without an error.
 
-    A name that ends in .gz is compressed.
+    A name that ends in .gz, .zst, .bz2 or .xz is compressed.
     """
     try:
         if path == STANDARD_STREAM:
@@ -30,7 +33,7 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
         else:
-            with replacing(path) as temporary, temporary.open("wb") as stream, _compressed(path, stream) as packed:
+            with _replacing(path) as stream, packing(path, stream) as packed:
                 yield packed
     except BrokenPipeError:
         raise
@@ -41,15 +44,9 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
         ) from None
 
 
-def _compressed(path: Path, stream: BinaryIO) -> AbstractContextManager[Any]:
-    if path.suffix.lower() != ".gz":
-        return nullcontext(stream)
-    return gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
-
-
-def make_folder(folder: Path) -> None:
+def make_folder(folder: Path, *, parents: bool = True) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=parents, exist_ok=True)
     except OSError as error:
         raise OutputError(f"cannot make the folder {folder}: {error.strerror}. Check --output.") from None
 
@@ -58,22 +55,67 @@ def _partial_name(target: Path) -> str:
     return f".{target.name[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}"
 
 
+def _partial_files(target: Path) -> list[Path]:
+    return list(target.parent.glob(f"{glob.escape(_partial_name(target))}.*.partial"))
+
+
 def remove_leftovers(path: Path) -> None:
-    """Removes what a killed run had begun to write for this file."""
-    for leftover in path.parent.glob(f"{glob.escape(_partial_name(path))}.*.partial"):
-        leftover.unlink(missing_ok=True)
+    """Removes what a killed run had begun to write for this file. A run that is still writing it is an error."""
+    with suppress(OSError):  # opening the output reports a folder that cannot be used
+        for leftover in _partial_files(path.resolve()):
+            if _is_in_use(leftover):
+                raise OutputError(f"another run is writing {path}. Wait for it to end, or choose another --output.")
+            shutil.rmtree(leftover.with_suffix(".parts"), ignore_errors=True)
+            leftover.unlink(missing_ok=True)
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def parts_folder(path: Path) -> Iterator[Path]:
+    """A hidden folder beside an output, for its parts. An empty partial file marks it as in use."""
+    target = path.resolve()
+    mark = target.with_name(f"{_partial_name(target)}.{os.urandom(4).hex()}.partial")
+    make_folder(folder := mark.with_suffix(".parts"), parents=False)
+    try:
+        with mark.open("xb") as stream:
+            with suppress(OSError):
+                _lock(stream)
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+        mark.unlink(missing_ok=True)
+
+
+def _is_in_use(partial: Path) -> bool:
+    try:
+        if sys.platform == "win32":
+            partial.unlink()  # Windows refuses this while the file is open
+        else:
+            with partial.open("r+b") as stream:
+                _lock(stream)
+    except OSError as error:
+        return isinstance(error, PermissionError if sys.platform == "win32" else BlockingIOError)
+    return False
+
+
+def _lock(stream: BinaryIO) -> None:
+    """The lock ends with the process, however that ends."""
+    if sys.platform != "win32":
+        fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file beside `path`, which takes its place and its permissions when the block ends well."""
     target = path.resolve()
     temporary = target.with_name(f"{_partial_name(target)}.{os.urandom(4).hex()}.partial")
     try:
         temporary.touch(mode=0o600 if target.exists() else 0o666, exist_ok=False)
-        yield temporary
-        with temporary.open("r+b") as written:
-            os.fsync(written.fileno())
+        with temporary.open("wb") as stream:
+            with suppress(OSError):  # some network file systems have no locks
+                _lock(stream)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
         if target.exists():
             shutil.copymode(target, temporary)
         temporary.replace(target)

@@ -1,8 +1,9 @@
 """What the numeric stages share: their settings, and calls on frames and arrays."""
 
+import copy
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self, TypeVar, cast
 
@@ -11,6 +12,9 @@ import polars as pl
 
 from textnorm.core.errors import InputError, SettingError, as_names, require_columns, unknown
 from textnorm.core.stage import FittedStage, FrameStage
+from textnorm.io.tables.base import BATCH_ROWS
+from textnorm.io.tables.numbers import MIXED, combined_mark, sampled_marks
+from textnorm.numeric.pandas_frames import from_pandas, is_pandas, through_polars
 
 Data = TypeVar("Data")
 Columns = str | Sequence[str] | Mapping[str, str] | None
@@ -32,15 +36,19 @@ class NumericStage(FrameStage):
         }
 
     def transform(self, data: Data, columns: Columns = None) -> Data:
-        """Takes a Polars frame or a NumPy array, and gives the same kind.
+        """Takes a Polars or pandas frame or a NumPy array, and gives the same kind.
 
         `columns` names those to replace, or maps each to a new name. By default they are those that it was fitted
         on, or else all that suit it.
         """
-        return self._applied(self._forward, data, columns, self.key_columns)
+        return self._applied(self._forward, data, columns, is_forward=True)
+
+    def fit_transform(self, data: Data, columns: Columns = None) -> Data:
+        """Fits on the data, if the stage needs that, and transforms it."""
+        return self.transform(data, columns)
 
     def inverse_transform(self, data: Data, columns: Columns = None) -> Data:
-        return self._applied(self._backward, data, columns, ())
+        return self._applied(self._backward, data, columns, is_forward=False)
 
     @abstractmethod
     def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...
@@ -48,10 +56,24 @@ class NumericStage(FrameStage):
     @abstractmethod
     def _backward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...
 
-    def _applied(self, function: _Transform, data: Data, columns: Columns, keys: Sequence[str]) -> Data:
+    def _applied(self, function: _Transform, data: Data, columns: Columns, *, is_forward: bool) -> Data:
+        if is_pandas(data):
+            given = self._framed(data, columns).collect()
+            return cast(
+                Data,
+                through_polars(
+                    data, given, lambda frame: self._applied(function, frame, columns, is_forward=is_forward)
+                ),
+            )
         frame = self._framed(data)
         pairs = self._pairs(frame, columns) if not isinstance(data, np.ndarray) else self._array_pairs(frame)
-        require_columns([*pairs, *keys], frame.collect_schema().names())
+        if columns is None and not is_forward:
+            beside = {name for source in pairs for name in self.extra_columns(source)}
+            pairs = {source: target for source, target in pairs.items() if source not in beside}
+        require_columns([*pairs, *(self.key_columns if is_forward else ())], frame.collect_schema().names())
+        extra = [name for target in pairs.values() for name in self.extra_columns(target)]
+        for name in set(extra) & set(frame.collect_schema()) if is_forward else ():
+            raise SettingError(f"the column {name!r} exists already, and would be lost. Rename it first.")
         result = function(frame, pairs)
         if isinstance(data, np.ndarray):
             chosen = result.select(pl.selectors.by_name(pairs.values())).collect()
@@ -60,12 +82,14 @@ class NumericStage(FrameStage):
             )
         return cast(Data, result if isinstance(data, pl.LazyFrame) else result.collect())
 
-    def _framed(self, data: object) -> pl.LazyFrame:
+    def _framed(self, data: object, columns: Columns = None) -> pl.LazyFrame:
         """An array's last axis holds its columns."""
+        if is_pandas(data):
+            data = self._from_pandas(data, columns)
         if isinstance(data, pl.DataFrame | pl.LazyFrame):
             return data.lazy()
         if not isinstance(data, np.ndarray):
-            raise TypeError(f"expected a Polars frame or a NumPy array, but got {type(data).__name__}.")
+            raise TypeError(f"expected a Polars or pandas frame or a NumPy array, but got {type(data).__name__}.")
         if (
             data.dtype.kind not in "iuf"
             or not data.ndim
@@ -78,6 +102,16 @@ class NumericStage(FrameStage):
             return pl.Series(_ARRAY_COLUMN, np.ascontiguousarray(rows)).to_frame().lazy()
         table = rows.reshape(-1, data.shape[-1] if data.ndim > 1 else 1)
         return pl.LazyFrame({f"column_{number}": column for number, column in enumerate(table.T)})
+
+    def _from_pandas(self, frame: Any, columns: Columns) -> pl.DataFrame:
+        if columns is None:
+            kinds = "O" if self._takes_vectors else "iuf"
+            suited = [name for name, dtype in frame.dtypes.items() if dtype.kind in kinds]
+            is_vector = {name: len(frame) and np.ndim(frame[name].iloc[0]) == 1 for name in suited}
+            columns = [str(name) for name in suited if not self._takes_vectors or is_vector[name]]
+        names = [columns] if isinstance(columns, str) else list(columns)
+        beside = [extra for name in names for extra in self.extra_columns(name)]
+        return from_pandas(frame, {*names, *beside, *self.key_columns, *getattr(self, "fit_columns", ())}.__contains__)
 
     def _pairs(self, frame: pl.LazyFrame, columns: Columns) -> dict[str, str]:
         if isinstance(columns, Mapping):
@@ -127,10 +161,27 @@ class ColumnStage(NumericStage):
 class Fitting(NumericStage, FittedStage):
     """Its statistics have a `column` that names the data's column."""
 
+    @property
+    def decimal_marks(self) -> dict[str, str]:
+        """The decimal mark that each column of text showed in fitting."""
+        return dict(vars(self).get("_decimal_marks", {}))
+
+    def with_decimal_marks(self, marks: Mapping[str, str], *, keep: bool = False) -> Self:
+        """Returns a copy that reads a number such as 1.500 by these marks. With `keep`, its earlier ones count too."""
+        for mark in marks.values():
+            require_choice("fitted_decimal", mark or ".", (".", ",", MIXED))
+        earlier, marked = self.decimal_marks if keep else {}, copy.copy(self)
+        both = {name: combined_mark([earlier.get(name, ""), marks.get(name, "")]) for name in earlier | dict(marks)}
+        object.__setattr__(marked, "_decimal_marks", {name: mark for name, mark in both.items() if mark})
+        return marked
+
     def fit(self, data: object, columns: str | Sequence[str] | None = None) -> Self:
         """A fitted copy, from one streaming pass."""
-        frame = self._framed(data)
-        return self.fit_summaries(self._summaries(frame, list(super()._pairs(frame, columns))))
+        frame = self._framed(data, columns) if not is_pandas(data) else super()._from_pandas(data, columns).lazy()
+        return self._fitted(frame, list(super()._pairs(frame, columns)), keep=False)
+
+    def fit_transform(self, data: Data, columns: Columns = None) -> Data:
+        return self.fit(data, list(columns) if isinstance(columns, Mapping) else columns).transform(data, columns)
 
     def update(self, data: object) -> Self:
         """A copy that is fitted on the earlier data and on this."""
@@ -139,15 +190,21 @@ class Fitting(NumericStage, FittedStage):
         frame = self._framed(data)
         if isinstance(data, np.ndarray):
             frame = frame.rename(dict(zip(self._array_pairs(frame), self._columns, strict=True)))
-        return self.fit_summaries(self._summaries(frame, self._columns), keep=True)
+        return self._fitted(frame, self._columns, keep=True)
 
-    def _summaries(self, frame: pl.LazyFrame, columns: list[str]) -> Iterator[pl.DataFrame]:
+    def _from_pandas(self, frame: Any, columns: Columns) -> pl.DataFrame:
+        return super()._from_pandas(frame, self._columns if columns is None else columns)
+
+    def _fitted(self, frame: pl.LazyFrame, columns: list[str], *, keep: bool) -> Self:
         require_columns(
             read := list(dict.fromkeys([*columns, *self.key_columns, *self.fit_columns])),
             frame.collect_schema().names(),
         )
+        texts = frame.select(pl.selectors.by_name(columns) & pl.selectors.string())
+        is_open = self.decimal_mark == "" and len(texts.collect_schema())
+        stage = self.with_decimal_marks(sampled_marks(texts.head(BATCH_ROWS).collect()) if is_open else {}, keep=keep)
         batches = frame.select(pl.selectors.by_name(read)).collect_batches()
-        return (self.summarize(batch, columns) for batch in batches if len(batch))
+        return stage.fit_summaries((stage.summarize(batch, columns) for batch in batches if len(batch)), keep=keep)
 
     @property
     def _fit(self) -> pl.DataFrame:
@@ -169,7 +226,9 @@ class Fitting(NumericStage, FittedStage):
             )
         return {name: name for name in names}
 
-    def _applied(self, function: _Transform, data: Data, columns: Columns, keys: Sequence[str]) -> Data:
+    def _applied(self, function: _Transform, data: Data, columns: Columns, *, is_forward: bool) -> Data:
+        if is_pandas(data):
+            return super()._applied(function, data, columns, is_forward=is_forward)
         known = self._columns
 
         def checked(frame: pl.LazyFrame, pairs: Mapping[str, str]) -> pl.LazyFrame:
@@ -178,12 +237,14 @@ class Fitting(NumericStage, FittedStage):
                 names = dict(zip(pairs, known, strict=True))
                 result = function(frame.rename(names), dict(zip(known, known, strict=True)))
                 return result.rename({new: old for old, new in names.items()})
-            for name in pairs if function == self._forward else pairs.values():
+            for name in pairs if is_forward else pairs.values():
                 if name not in known:
-                    raise unknown("column", name, known, "to this fit")
+                    error = unknown("column", name, known, "to this fit")
+                    way = f" To undo it as {known[0]!r}, pass { ({name: known[0]})!r} as the columns."
+                    raise error if is_forward else SettingError(f"{error}{way}")
             return function(frame, pairs)
 
-        return super()._applied(checked, data, columns, keys)
+        return super()._applied(checked, data, columns, is_forward=is_forward)
 
 
 def require_choice(name: str, value: object, choices: Sequence[object]) -> None:

@@ -1,6 +1,7 @@
 """Columns as numbers, as vectors and as the keys of groups."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from textnorm.core.errors import InputError
 from textnorm.io.tables.base import BATCH_ROWS
-from textnorm.io.tables.numbers import decimal_mark, parsed
+from textnorm.io.tables.numbers import NumberReader
 
 Floats = NDArray[np.float64]
 NOISE = 4 * float(np.finfo(np.float64).eps)  # a spread under this share of the level is only rounding
@@ -21,21 +22,36 @@ def named(name: str) -> pl.Expr:
     return pl.selectors.by_name(name).as_expr()
 
 
-def as_numbers(frame: pl.LazyFrame, columns: Sequence[str], decimal: str | None) -> dict[str, pl.Expr]:
+def number_reader(columns: Sequence[str], decimal: str | None, fitted: Mapping[str, str] | None = None) -> NumberReader:
+    return NumberReader(dict.fromkeys(columns, decimal or ""), fitted or {})
+
+
+def as_numbers(frame: pl.LazyFrame, columns: Sequence[str], reader: NumberReader) -> dict[str, pl.Expr]:
     """Each column as Float64."""
     schema = frame.collect_schema()
     for name in columns:
         if not (schema[name].is_numeric() or schema[name] in (pl.String, pl.Null)):
             raise InputError(f"the column {name!r} holds {schema[name]}, not numbers. Name another column, or cast it.")
     texts = [name for name in columns if schema[name] == pl.String]
-    if texts and not decimal:
-        decimal = decimal_mark(frame.select(map(named, texts)).head(BATCH_ROWS).collect())
+    if texts:
+        reader.observe(frame.select(map(named, texts)).head(BATCH_ROWS).collect())
     return {
-        name: named(name).map_batches(partial(parsed, mark=decimal or ""), pl.Float64, is_elementwise=True)
+        name: named(name).map_batches(partial(_parsed, reader, name), pl.Float64, is_elementwise=True)
         if name in texts
         else named(name).cast(pl.Float64)
         for name in columns
     }
+
+
+def _parsed(reader: NumberReader, name: str, column: pl.Series) -> pl.Series:
+    reader.observe(column.to_frame(name))
+    return reader.parsed(column.alias(name))
+
+
+def warn_of_empty_keys(batch: pl.DataFrame, by: Sequence[str]) -> None:
+    for name in by:
+        if batch[name].dtype in (pl.String, pl.Categorical) and batch[name].has_nulls() and (batch[name] == "").any():
+            warnings.warn(f"in the column {name!r}, null and the empty text name one group.", stacklevel=2)
 
 
 def float_type(dtype: Any) -> pl.DataType:

@@ -9,7 +9,7 @@ import polars as pl
 
 from textnorm.core.errors import InputError, require_columns
 from textnorm.numeric.base import ColumnStage, Fitting, require_choice
-from textnorm.numeric.columns import NOISE, as_numbers, float_type, group_key
+from textnorm.numeric.columns import NOISE, as_numbers, float_type, group_key, number_reader, warn_of_empty_keys
 
 Parameter = Callable[[str], pl.Expr]  # a row's parameter of that name
 SCRATCH = "\0"
@@ -45,7 +45,8 @@ class Scaler(ColumnStage, Fitting):
         """The frame with any columns that the result needs, whose names start with SCRATCH, and the result."""
 
     def summarize(self, batch: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-        numbers = as_numbers(batch.lazy(), columns, self.decimal).values()
+        numbers = as_numbers(batch.lazy(), columns, number_reader(columns, self.decimal, self.decimal_marks)).values()
+        warn_of_empty_keys(batch, self.by)
         values = batch.select(
             *(each.alias(str(n)) for n, each in enumerate(numbers)), group=group_key(batch.schema, self.by)
         )
@@ -75,12 +76,14 @@ class Scaler(ColumnStage, Fitting):
                 raise InputError(
                     f"the column {name!r} has no finite number to fit on. Leave it out, or check the input."
                 )
-            rows = (
-                self.merge(seen, self._combined(seen.with_columns(group=pl.lit(None, pl.String)))) if self.by else seen
-            )
+            rows = pl.concat([seen, self._overall(seen)]) if self.by else seen
             tables[name] = self._parameters(rows).with_columns(group=rows["group"])
         object.__setattr__(fitted, "_tables", tables)
         return fitted
+
+    def _overall(self, statistics: pl.DataFrame) -> pl.DataFrame:
+        """Returns one row for all the groups of a column."""
+        return self._combined(statistics.with_columns(group=pl.lit(None, pl.String)))
 
     def _table(self, column: str) -> pl.DataFrame:
         """Its parameters. With groups, the last row is for all of them together."""
@@ -97,7 +100,8 @@ class Scaler(ColumnStage, Fitting):
     def _mapped(self, frame: pl.LazyFrame, columns: list[tuple[str, str, str]], *, is_inverse: bool) -> pl.LazyFrame:
         """Each of `columns` is the one to read, the one that was fitted and the one to write."""
         schema = frame.collect_schema()
-        numbers = as_numbers(frame, [source for source, _, _ in columns], self.decimal)
+        marks = {source: self.decimal_marks.get(fitted, "") for source, fitted, _ in columns}
+        numbers = as_numbers(frame, list(marks), number_reader(list(marks), self.decimal, {} if is_inverse else marks))
         if self.by:
             frame = frame.with_columns(group_key(schema, self.by).alias(_GROUP))
         results, rows = {}, dict[str, pl.Series]()

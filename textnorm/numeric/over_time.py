@@ -14,7 +14,15 @@ from textnorm.core.errors import SettingError, require_columns
 from textnorm.numeric import times
 from textnorm.numeric._running import Running
 from textnorm.numeric.base import ColumnStage, require_choice, require_number
-from textnorm.numeric.columns import Floats, as_numbers, float_type, group_key, statistics_of
+from textnorm.numeric.columns import (
+    Floats,
+    as_numbers,
+    float_type,
+    group_key,
+    number_reader,
+    statistics_of,
+    warn_of_empty_keys,
+)
 from textnorm.numeric.grouped import or_one
 
 
@@ -66,14 +74,18 @@ class OverTime(ColumnStage):
 
     def stream(self, columns: Mapping[str, str]) -> Callable[[pl.DataFrame], pl.DataFrame]:
         clock, states = times.Clock(), {source: self._running() for source in columns}
+        reader = number_reader(list(columns), self.decimal)
 
         def advance(batch: pl.DataFrame) -> pl.DataFrame:
-            numbers = batch.select(as_numbers(batch.lazy(), list(columns), self.decimal).values())
+            numbers = batch.select(as_numbers(batch.lazy(), list(columns), reader).values())
+            warn_of_empty_keys(batch, self.by)
             series = clock.series(batch.with_columns(key=group_key(batch.schema, self.by))["key"])
             ticks, order = np.zeros(len(batch)), np.arange(len(batch))
             if self.time and len(batch):
+                if not (clock.has_started or self.time_format or self.decimal):
+                    times.refuse_short_dates(batch[self.time], 'give numbers decimal = "."')
                 exact = times.ticks(batch[self.time], self.time_format, needs_dates=self._needs_dates)
-                ticks = times.days(batch[self.time], self.time_format) if self._by_day else exact
+                ticks = times.days(batch[self.time], self.time_format) if self._by_day else exact.real
                 order = np.argsort(exact, kind="stable") if self.sort else order
                 clock.advance(series[order], exact[order], batch[self.time].gather(order))
             results = []
@@ -94,7 +106,9 @@ class OverTime(ColumnStage):
         # A flat window that holds the row gives 0. After a flat day, a row is only shifted, as by a constant column.
         scale, value, enough = or_one(spread, mean), pl.lit(values), pl.when(count >= self._least)
         result = pl.when(value.is_finite()).then(enough.then(gap / scale)).otherwise(value).cast(dtype)
-        return pl.select(result=result, center=enough.then(mean), scale=enough.then(scale)).get_columns()
+        # A row with too few values to go by is its own center, so that the inverse can restore it.
+        center = enough.then(mean).otherwise(pl.when(value.is_finite()).then(value))
+        return pl.select(result=result, center=center, scale=enough.then(scale)).get_columns()
 
     def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
         schema = self.stream(columns)(frame.collect_schema().to_frame()).schema
@@ -119,8 +133,10 @@ class OverTime(ColumnStage):
         require_columns([name for source in columns for name in statistics_of(source)], schema.names())
         results = {}
         for source, target in columns.items():
-            value, center, scale = as_numbers(frame, [source, *statistics_of(source)], self.decimal).values()
+            names = [source, *statistics_of(source)]
+            value, center, scale = as_numbers(frame, names, number_reader(names, self.decimal)).values()
             restored = pl.when(value.is_finite()).then(value * scale + center).otherwise(value)
+            restored = restored.fill_null(pl.when(scale.is_null()).then(center))
             results[target] = restored.cast(float_type(schema[source]))
         return frame.with_columns(**results)
 

@@ -11,7 +11,7 @@ import polars as pl
 
 from textnorm.numeric.base import as_interval, require_choice, require_number
 from textnorm.numeric.grouped import SCRATCH, Affine, Parameter, Scaler, looked_up, or_one
-from textnorm.numeric.sketch import Sketch
+from textnorm.numeric.sketch import Sketch, SortedGroups
 
 _THINNING = 4
 _LEAST_SHARE = 1e-7 - float(np.spacing(1))  # scikit-learn's, which keeps a normal score within 5.2
@@ -34,20 +34,28 @@ class _Sketched(Scaler):
         return float(self._fit.select((pl.col("error") / pl.col("count").clip(1)).max()).item())
 
     def _aggregates(self, finite: pl.Expr) -> dict[str, pl.Expr]:
-        values = finite.sort()
         return {
             "count": finite.len().cast(pl.Int64),
-            "values": values.implode(),
+            "values": finite.implode(),
             "weights": finite.is_not_null().cast(pl.Int64).implode(),
             "error": pl.lit(0, pl.Int64),
         }
 
+    def _overall(self, statistics: pl.DataFrame) -> pl.DataFrame:
+        lists = pl.col("values", "weights").explode(empty_as_null=False).implode()
+        group = pl.lit(None, pl.String).alias("group")
+        return self._combined(statistics.select(group, pl.first("column"), pl.sum("count"), lists, pl.sum("error")))
+
     def _combined(self, parts: pl.DataFrame) -> pl.DataFrame:
         lists = pl.col("values", "weights").list.explode(empty_as_null=False, keep_nulls=False)
-        joined = parts.group_by("group", "column", maintain_order=True).agg(
-            pl.col("count").sum(), lists, pl.col("error").sum()
-        )
+        joined = parts
+        if parts.select(pl.struct("group", "column").is_duplicated().any()).item():
+            joined = parts.group_by("group", "column", maintain_order=True).agg(
+                pl.col("count").sum(), lists, pl.col("error").sum()
+            )
         is_long = pl.col("values").list.len() > self.exact
+        if not joined.select(is_long.any()).item():
+            return joined
         joined = joined.with_row_index()
         long = joined.filter(is_long)
         sketches = [
@@ -77,8 +85,9 @@ class Robust(_Sketched, Affine):
         self._set("quantiles", as_interval("quantiles", self.quantiles, 0, 1))
 
     def _parameters(self, statistics: pl.DataFrame) -> pl.DataFrame:
-        found = np.array([sketch.quantiles(np.array([0.5, *self.quantiles])) for sketch in _sketches(statistics)])
-        table = pl.DataFrame({"center": found[:, 0], "scale": found[:, 2] - found[:, 1]})
+        groups, each = SortedGroups(statistics["values"], statistics["weights"]), np.arange(len(statistics))
+        center, low, high = (groups.quantiles(each, share) for share in (0.5, *self.quantiles))
+        table = pl.DataFrame({"center": center, "scale": high - low})
         return table.with_columns(scale=or_one(pl.col("scale"), pl.col("center")))
 
 
@@ -96,20 +105,28 @@ class Quantile(_Sketched):
 
     def _parameters(self, statistics: pl.DataFrame) -> pl.DataFrame:
         """`start` and `last` place a group's knots among all of them. `ties` is the rank of a value that is a knot."""
-        knots, ties = [], []
-        for sketch in _sketches(statistics):
-            own = sketch.quantiles(np.linspace(0, 1, max(min(self.points, sketch.weights.sum()), 2)))
-            middles = (np.searchsorted(own, own) + np.searchsorted(own, own, "right") - 1) / 2 / (len(own) - 1)
-            knots.append(pl.Series(own))
-            ties.append(pl.Series(np.select([own == own[0], own == own[-1]], [0.0, 1.0], middles)))
-        size = pl.col("knots").list.len().cast(pl.Int64)
-        return pl.DataFrame({"knots": knots, "ties": ties}).with_columns(start=size.cum_sum() - size, last=size - 1)
+        groups = SortedGroups(statistics["values"], statistics["weights"])
+        last = groups.counts.clip(2, self.points) - 1
+        start = np.cumsum(last + 1) - last - 1
+        owners = np.repeat(np.arange(len(last)), last + 1)
+        places, ends = np.arange(len(owners)) - start[owners], last[owners]
+        knots = groups.quantiles(owners, places / ends)
+        # Equal knots share the middle of their run. A run at either end has that end's rank.
+        firsts = np.flatnonzero((places == 0) | np.append(True, knots[1:] != knots[:-1]))
+        sizes = np.diff(firsts, append=len(knots))
+        low, end = places[firsts], ends[firsts]
+        ranks = np.where(low == 0, 0.0, np.where(low + sizes > end, 1.0, (low + (sizes - 1) / 2) / end))
+        # The first row holds the knots of all the groups.
+        flat = pl.DataFrame({"knots": knots, "ties": np.repeat(ranks, sizes)}).select(pl.all().implode())
+        return pl.DataFrame([*(each.extend_constant(None, len(last) - 1) for each in flat)]).with_columns(
+            start=pl.Series(start), last=pl.Series(last)
+        )
 
     def _formula(
         self, frame: pl.LazyFrame, value: pl.Expr, parameter: Parameter, column: str, is_inverse: bool
     ) -> tuple[pl.LazyFrame, pl.Expr]:
         table, start, last = self._table(column), parameter("start"), parameter("last")
-        knots, ties = (table[name].explode(empty_as_null=False) for name in ("knots", "ties"))
+        knots, ties = (table[name][0] for name in ("knots", "ties"))
         names = [f"{SCRATCH}{name} {column}" for name in ("value", "place", "share")]
         x, place, share = map(pl.col, names)
         low, high = looked_up(knots, start + place), looked_up(knots, start + pl.min_horizontal(place + 1, last))

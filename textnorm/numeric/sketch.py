@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from textnorm.numeric.columns import Floats
@@ -17,10 +18,13 @@ class Sketch(NamedTuple):
 
     def tidied(self) -> "Sketch":
         """Sorted, with each value once."""
-        order = np.argsort(self.values, kind="stable")
-        values = self.values[order]
+        if self.weights.max() == 1:
+            values, weights = np.sort(self.values), self.weights
+        else:
+            order = np.argsort(self.values)
+            values, weights = self.values[order], self.weights[order]
         firsts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
-        return Sketch(values[firsts], np.add.reduceat(self.weights[order], firsts), self.error)
+        return Sketch(values[firsts], np.add.reduceat(weights, firsts), self.error)
 
     def thinned(self, size: int) -> "Sketch":
         """Neighbours hand their weight to their median. The runs are shorter in the tails, and both ends stay."""
@@ -35,11 +39,38 @@ class Sketch(NamedTuple):
         moved = np.maximum(ends - ranks[kept], ranks[kept] - self.weights[kept] - (ends - weights))
         return Sketch(self.values[kept], weights, self.error + int(moved.max()))
 
-    def quantiles(self, shares: Floats) -> Floats:
-        """Of a tidied sketch. Between two rows they are linear, as in NumPy."""
-        ranks = np.cumsum(self.weights)
-        places = shares * (ranks[-1] - 1)
-        below = np.floor(places + 1e-9)
-        low, high = (self.values[np.searchsorted(ranks, np.minimum(below + n, ranks[-1] - 1), "right")] for n in (0, 1))
+
+class SortedGroups:
+    """The sketches of many groups, end to end, so that one search finds the quantiles of all of them."""
+
+    def __init__(self, values: pl.Series, weights: pl.Series) -> None:
+        """Takes a list of values and a list of weights for each group, none of them empty."""
+        flat = weights.explode(empty_as_null=False).to_numpy()
+        lengths = values.list.len().cast(pl.Int64).to_numpy()
+        firsts = np.cumsum(lengths) - lengths
+        self._values = values.list.sort().explode(empty_as_null=False).to_numpy()
+        if len(weighted := np.flatnonzero(np.maximum.reduceat(flat, firsts) > 1)):
+            # Only a group that once outgrew the limit has weights, so these are few.
+            flat = flat.copy()
+            for group in weighted.tolist():
+                own = slice(firsts[group], firsts[group] + lengths[group])
+                flat[own] = flat[own][np.argsort(values[group].to_numpy())]
+        self._ranks = np.cumsum(flat)
+        self.counts: NDArray[np.int64] = np.add.reduceat(flat, firsts)
+        self._before = np.cumsum(self.counts) - self.counts
+        # Up to the first weighted group, a row's rank is its place.
+        self._plain = firsts[weighted[0]] if len(weighted) else len(flat)
+
+    def quantiles(self, groups: NDArray[np.int64], shares: Floats | float) -> Floats:
+        """Returns one for each of the `groups`, which come in order. Between two rows they are linear, as in NumPy."""
+        last, before = self.counts[groups] - 1, self._before[groups]
+        places = shares * last
+        below = (places + 1e-9).astype(np.int64)
+        low, high = self._at(before + below), self._at(before + np.minimum(below + 1, last))
         part = places - below
         return np.asarray(low + (high - low) * np.where(part > 1e-9, part, 0))
+
+    def _at(self, rows: NDArray[np.int64]) -> Floats:
+        beyond = rows >= self._plain
+        rows[beyond] = np.searchsorted(self._ranks, rows[beyond], "right")
+        return np.asarray(self._values[rows])

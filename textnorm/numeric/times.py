@@ -12,6 +12,11 @@ from textnorm.numeric.columns import Floats
 _SECONDS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _DURATION = re.compile(rf"([0-9]{{1,9}}(?:\.[0-9]+)?) ?({'|'.join(_SECONDS)})")
 _ISO_FORMATS = ("%Y-%m-%d %H:%M:%S%.f", "%Y-%m-%d %H:%M", "%Y-%m-%d")
+_SHORT_DATE = (
+    r"^(?:(?:0[1-9]|[12]\d|3[01])\.(?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])\.(?:19|20)\d\d|0[1-9]\.\d\d|1[0-2]\.[0-3]\d)$"
+)
+# The real part is the nearest float, and the imaginary part is what that leaves out. NumPy orders such pairs exactly.
+Ticks = NDArray[np.complex128]
 _LAST_DAY_NUMBER = 99_999_999
 
 
@@ -22,15 +27,35 @@ def duration(name: str, text: str) -> float:
     return float(found[1]) * _SECONDS[found[2]] * 1e6
 
 
-def ticks(column: pl.Series, time_format: str | None, *, needs_dates: bool = False) -> Floats:
+def refuse_short_dates(column: pl.Series, for_numbers: str) -> None:
+    """Texts such as 31.01 and 12.2023 would be put in order as decimal numbers."""
+    if column.dtype == pl.String and len(column) and column.str.strip_chars().str.contains(_SHORT_DATE).all():
+        raise InputError(
+            f"the column {column.name!r} holds {column[0]!r}, which may be a date or a number. "
+            f'Give dates a year and a time_format such as "%d.%m.%Y", or {for_numbers}.'
+        )
+
+
+def ticks(column: pl.Series, time_format: str | None, *, needs_dates: bool = False) -> Ticks:
+    """Returns dates in microseconds, and numbers as they are."""
     times = _parsed(column, time_format)
     if needs_dates and times.dtype.is_numeric() and len(times):
         raise InputError(f"a length of time needs dates, and {column.name!r} holds numbers. See pl.from_epoch.")
-    if times.dtype in (pl.Date, pl.Datetime):
-        times = times.dt.epoch("us")
-    elif times.dtype.is_temporal():
-        times = times.cast(pl.Duration("us")).to_physical()
-    return times.cast(pl.Float64).to_numpy()
+    rest = np.zeros(len(times))
+    if times.dtype.is_temporal():
+        times = times.cast(pl.Duration("ns")) if times.dtype == pl.Time else times
+        if getattr(times.dtype, "time_unit", "") == "ns":
+            times, rest = times.to_physical() // 1000, (times.to_physical() % 1000).to_numpy() / 1000
+        else:
+            times = times.cast(pl.Duration("us")).to_physical() if times.dtype == pl.Duration else times.dt.epoch("us")
+        if column.dtype == pl.String:
+            digits = column.str.extract(r":\d\d\.\d{6}(\d+)").fill_null("0")
+            rest = ("0." + digits).cast(pl.Float64).to_numpy()
+    nearest = times.cast(pl.Float64)
+    if times.dtype.is_integer() or (column.dtype == pl.String and times.dtype.is_float()):
+        whole = (times if times.dtype.is_integer() else column.str.strip_chars()).cast(pl.Int128, strict=False)
+        rest = rest + (whole - nearest.cast(pl.Int128, strict=False)).cast(pl.Float64).fill_null(0).to_numpy()
+    return np.asarray(nearest.to_numpy() + 1j * rest)
 
 
 def days(column: pl.Series, time_format: str | None) -> Floats:
@@ -79,7 +104,8 @@ class Clock:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
-        self._latest = np.empty(0)
+        self._latest = np.empty(0, np.complex128)
+        self.has_started = False
 
     def series(self, keys: pl.Series) -> NDArray[np.int64]:
         distinct = keys.unique(maintain_order=True)
@@ -88,7 +114,7 @@ class Clock:
             self._latest = np.append(self._latest, np.full(len(self._numbers), -np.inf))
         return keys.replace_strict(distinct, numbers, return_dtype=pl.Int64).cast(pl.Int64).to_numpy()
 
-    def advance(self, series: NDArray[np.int64], times: Floats, column: pl.Series) -> None:
+    def advance(self, series: NDArray[np.int64], times: Ticks, column: pl.Series) -> None:
         """If a series goes back, nothing is kept of this batch."""
         order = np.argsort(series, kind="stable")
         owners, own = series[order], times[order]
@@ -99,3 +125,4 @@ class Clock:
                 "Sort the rows, or set sort = true, or name the column that tells the series apart as 'by'."
             )
         np.maximum.at(self._latest, series, times)
+        self.has_started = True

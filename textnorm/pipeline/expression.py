@@ -9,6 +9,8 @@ import polars as pl
 from textnorm.api import load
 from textnorm.core.errors import InputError, SettingError
 from textnorm.core.stage import LinkingStage, TextStage
+from textnorm.numeric.columns import named
+from textnorm.pipeline.by_language import ByLanguage
 from textnorm.pipeline.columns import normalize_column, on_texts, records_of_column, text_type
 from textnorm.tasks.genetics import Variant, variants
 from textnorm.terms.column import LINKS, links
@@ -20,8 +22,13 @@ class Namespace:
     def __init__(self, expression: pl.Expr) -> None:
         self._expression = expression
 
-    def normalize(self, lang: str | TextStage | None = None, **settings: Any) -> pl.Expr:
-        """The normalized text."""
+    def normalize(
+        self, lang: str | TextStage | None = None, *, lang_column: str | pl.Expr | None = None, **settings: Any
+    ) -> pl.Expr:
+        """The normalized text. `lang_column` gives each row's language, and a row in one that we lack stays."""
+        if lang_column is not None:
+            languages = named(lang_column) if isinstance(lang_column, str) else lang_column
+            return ByLanguage("", lang=lang, **settings).expression(self._expression, languages)
         stage = _stage(lang, settings)
         return self._mapped(lambda column: normalize_column(stage, column)[0])
 

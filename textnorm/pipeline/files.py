@@ -1,15 +1,19 @@
 """The one runner for files. It pairs inputs with outputs, skips finished ones, and runs a job here or on Ray."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from textnorm.core.errors import SettingError
 from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
-from textnorm.io.output import make_folder, open_output, remove_leftovers
-from textnorm.io.paths import expand, is_folder, mirrored, rejects_path
+from textnorm.io.output import make_folder, open_output, parts_folder, remove_leftovers
+from textnorm.io.paths import expand, is_folder, mirrored, rejects_path, require_true_name
 from textnorm.pipeline import resume
 from textnorm.pipeline.engine import Engine
 
@@ -21,6 +25,7 @@ class FileJob(ABC):
 
     joins_inputs = False  # whether several inputs can go into one output
     rejects = False  # whether bad rows go to a file beside the output
+    protected: Sequence[Path] = ()  # other files that it reads, such as a lexicon, which no output may replace
 
     @abstractmethod
     def gpus(self) -> float:
@@ -34,44 +39,104 @@ class FileJob(ABC):
     def write(self, sources: list[Path], target: Path, output: BinaryIO, threads: int, advance: Advance) -> Summary:
         """Writes the result to `output`, which becomes `target`."""
 
+    def parts(self, source: Path, target: Path, count: int) -> list[range]:
+        """Returns up to `count` parts of a file that workers can do apart, or none if the file must stay whole."""
+        return []
+
+    def write_part(self, source: Path, part: range, target: Path, output: BinaryIO) -> Summary:
+        raise NotImplementedError
+
+    def join(self, source: Path, parts: list[Path], target: Path, output: BinaryIO) -> None:
+        raise NotImplementedError
+
+
+class _Task(NamedTuple):
+    sources: list[Path]
+    target: Path
+    part: range | None = None
+
+    def __str__(self) -> str:
+        groups = f", row groups {self.part.start + 1} to {self.part.stop}" if self.part else ""
+        return f"{self.sources[0]}{groups}"
+
+
+def is_in_place(sources: Sequence[Path], target: Path) -> bool:
+    for source in sources:
+        with suppress(OSError):
+            if source.samefile(target):
+                return True
+    return False
+
 
 def run_files(
     job: FileJob, patterns: Sequence[str], output: str, engine: Engine, advance: Advance = lambda count: None
 ) -> Summary:
     if Path(output) == STANDARD_STREAM and (job.rejects or engine.is_ray):
         raise SettingError("rejected rows and Ray need an output file or folder. Name one with -o.")
-    into_folder = is_folder(output, patterns, can_join=job.joins_inputs and not engine.is_ray)
-    sources = expand(patterns, leave_out=Path(output) if into_folder else None)
-    total, fingerprint, pending = Summary(), None, [(sources, Path(output))]
+    into_folder, notes = is_folder(output, patterns, can_join=job.joins_inputs and not engine.is_ray), Counter[str]()
+    sources = expand(patterns, Path(output) if into_folder else None, notes)
+    total, fingerprint, pending = Summary(notes=notes), None, [_Task(sources, Path(output))]
     if into_folder:
         pairs, fingerprint = mirrored(sources, patterns, Path(output)), job.fingerprint()
         earlier = {source: resume.finished(source, target, fingerprint) for source, target in pairs}
         total = sum(filter(None, earlier.values()), total)
-        pending = [([source], target) for source, target in pairs if earlier[source] is None]
+        pending = [_Task([source], target) for source, target in pairs if earlier[source] is None]
+    for task in pending:
+        require_true_name(task.target, task.sources[0], is_table=not job.joins_inputs)
+        if is_in_place(job.protected, task.target):
+            raise SettingError(f"{task.target} holds settings of this run, and would be lost. Choose another --output.")
     if engine.is_ray:
         if STANDARD_STREAM in sources:
             raise SettingError("Ray's workers cannot read standard input. Name the files.")
-        pending = [([source.absolute()], target.absolute()) for (source,), target in pending]
+        pending = [_Task([source.absolute()], target.absolute()) for (source,), target, _ in pending]
 
-    def run_one(paths: tuple[list[Path], Path]) -> Summary:
-        sources, target = paths
-        if target != STANDARD_STREAM:
-            remove_leftovers(target)
-        if into_folder:
-            make_folder(target.parent)
-            identity = resume.identity(sources[0])
+    def finish(task: _Task, write: Callable[[BinaryIO], Summary], identity: list[object]) -> Summary:
+        sources, target, _ = task
+        # After a run in place, the earlier rejects are the only copy of their rows.
+        keeps_rejects = is_in_place(sources, target) or (job.joins_inputs and not into_folder)
         with open_output(target, sources) as stream:
-            summary = Summary(files=len(sources)) + job.write(sources, target, stream, engine.threads, within_file)
-        if (into_folder or not job.joins_inputs) and not summary.rejected and target.is_file():
+            summary = Summary(files=len(sources)) + write(stream)
+        if not (keeps_rejects or summary.rejected) and target.is_file():
             rejects_path(target).unlink(missing_ok=True)
         if into_folder:
             resume.remember(identity, target, fingerprint, summary)
         return summary
 
-    # Ray's workers cannot reach the progress bar, so there it moves once for each file.
+    def prepare(task: _Task) -> list[object]:
+        if task.target != STANDARD_STREAM:
+            remove_leftovers(task.target)
+        if into_folder:
+            make_folder(task.target.parent)
+        return resume.identity(task.sources[0]) if into_folder else []
+
+    def run_one(task: _Task) -> Summary:
+        sources, target, part = task
+        if part is None:
+            write = partial(job.write, sources, target, threads=engine.threads, advance=within_file)
+            return finish(task, write, prepare(task))
+        with open_output(target) as stream:
+            return job.write_part(sources[0], part, target, stream)
+
+    def join(task: _Task, parts: list[_Task], summary: Summary, stream: BinaryIO) -> Summary:
+        job.join(task.sources[0], [part.target for part in parts], task.target, stream)
+        return summary
+
+    # Ray's workers cannot reach the progress bar, so there it moves once for each task.
     within_file = (lambda count: None) if engine.is_ray else advance
-    with engine.workers(job.gpus) as map_items:
-        for summary in map_items(run_one, pending):
-            total += summary
-            advance(summary.rows if engine.is_ray else 0)
+    with ExitStack() as folders, engine.workers(job.gpus) as workers:
+        plans = []
+        for task, count in zip(pending, workers.shares([task.sources[0] for task in pending]), strict=True):
+            if len(parts := job.parts(task.sources[0], task.target, count)) < 2:
+                plans.append((task, [task], []))
+                continue
+            identity, folder = prepare(task), folders.enter_context(parts_folder(task.target))
+            split = [_Task(task.sources, folder / f"{number}.parquet", part) for number, part in enumerate(parts)]
+            plans.append((task, split, identity))
+        results = iter(workers.map(run_one, [each for _, tasks, _ in plans for each in tasks]))
+        for task, tasks, identity in plans:
+            summary = Summary()
+            for each in islice(results, len(tasks)):
+                summary += each
+                advance(each.rows if engine.is_ray else 0)
+            total += summary if len(tasks) == 1 else finish(task, partial(join, task, tasks, summary), identity)
     return total

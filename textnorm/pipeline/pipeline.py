@@ -11,13 +11,16 @@ from typing import Any, Literal, TypeVar, cast
 import polars as pl
 
 from textnorm.core.errors import SettingError, require_columns
-from textnorm.core.stage import Stage
+from textnorm.core.stage import FittedStage, Stage
 from textnorm.core.summary import Summary
 from textnorm.io.tables import ReadOptions
+from textnorm.io.tables.base import BATCH_ROWS
+from textnorm.numeric.pandas_frames import from_pandas, is_pandas, through_polars
 from textnorm.pipeline import storage
+from textnorm.pipeline.choosing import chosen, has_choices, may_choose
 from textnorm.pipeline.engine import Engine
 from textnorm.pipeline.files import run_files
-from textnorm.pipeline.fitting import MapBatches, fit_steps
+from textnorm.pipeline.fitting import MapBatches, Samples, fit_steps
 from textnorm.pipeline.step import Step, output_columns, ray_gpus, transformed
 from textnorm.pipeline.table_job import TableJob
 
@@ -26,7 +29,7 @@ _Frame = TypeVar("_Frame")
 
 @dataclass(frozen=True, init=False)
 class Pipeline(Stage):
-    """Runs its steps in order. It takes a Polars DataFrame or LazyFrame, or a Ray Dataset, and gives the same kind.
+    """Runs its steps in order. It takes a Polars or pandas frame, or a Ray Dataset, and gives the same kind.
 
     A pipeline among the steps stands for its own steps.
     """
@@ -48,22 +51,24 @@ class Pipeline(Stage):
 
     def fit(self, frame: Any) -> "Pipeline":
         """A new, fitted pipeline. Each stage that needs it takes one streaming pass over the data."""
-        return Pipeline(fit_steps(self.steps, self._batches_of(frame)))
+        return self._fit(frame, keep=False)
 
     def update(self, frame: Any) -> "Pipeline":
         """A new pipeline that is fitted on the earlier data and on this."""
-        return Pipeline(fit_steps(self.steps, self._batches_of(frame), keep=True))
+        return self._fit(frame, keep=True)
 
     def transform(self, frame: _Frame) -> _Frame:
-        return cast(_Frame, self._run([step.transform for step in self.steps], frame))
+        return cast(_Frame, self._run([step.transform for step in self._chosen(frame)], frame))
+
+    def fit_transform(self, frame: _Frame) -> _Frame:
+        """Fits on the frame and transforms it. To keep the fitted pipeline, call `fit` instead."""
+        return self.fit(frame).transform(frame)
 
     def inverse_transform(self, frame: _Frame, columns: str | Sequence[str] | None = None) -> _Frame:
         """Undoes the steps, last first, or only what they did to `columns`. One that cannot be undone is an error."""
-        steps = list(reversed(self.steps))
+        steps = list(reversed(self._chosen(frame)))
         if columns is not None:
-            require_columns(
-                wanted := [columns] if isinstance(columns, str) else list(columns), output_columns(self.steps)
-            )
+            require_columns(wanted := [columns] if isinstance(columns, str) else list(columns), output_columns(steps))
             steps, every = [], steps
             for step in every:
                 if pairs := {source: target for source, target in step.pairs.items() if target in wanted}:
@@ -83,10 +88,11 @@ class Pipeline(Stage):
         encoding: str | None = None,
         separator: str | None = None,
         sheet: str | None = None,
+        quotes: Literal["csv", "text"] | None = None,
     ) -> Summary:
         """Transforms files, globs or folders, as `textnorm run` does."""
         patterns = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-        job = TableJob(self.steps, ReadOptions(format, encoding, separator, sheet), on_error)
+        job = TableJob(self.steps, ReadOptions(format, encoding, separator, sheet, quotes), on_error)
         return run_files(job, list(map(str, patterns)), str(output), Engine(engine, address))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -102,25 +108,58 @@ class Pipeline(Stage):
         if _is_ray_dataset(frame):
             from textnorm.pipeline import on_ray
 
-            return on_ray.transform_dataset(frame, ray_gpus(self.steps), partial(self._run, functions))
-        result = reduce(lambda lazy, function: function(lazy), functions, _lazy(frame))
+            return on_ray.transform_dataset(frame, self._gpus(), partial(self._run, functions))
+        if is_pandas(frame):
+            return through_polars(frame, self._lazy(frame).collect(), partial(self._run, functions))
+        result = reduce(lambda lazy, function: function(lazy), functions, self._lazy(frame))
         return result if isinstance(frame, pl.LazyFrame) else result.collect()
+
+    def _gpus(self) -> float:
+        from textnorm.pipeline import on_ray
+
+        return ray_gpus(self.steps) or on_ray.gpus_on_cluster(partial(ray_gpus, self.steps))
+
+    def _fit(self, frame: Any, *, keep: bool) -> "Pipeline":
+        frame = self._lazy(frame) if is_pandas(frame) else frame
+        samples: Samples = partial(self._samples, frame)
+        return Pipeline(fit_steps(self._chosen(frame), self._batches_of(frame), samples, keep=keep))
 
     def _batches_of(self, frame: Any) -> MapBatches:
         if _is_ray_dataset(frame):
             from textnorm.pipeline import on_ray
 
-            gpus = ray_gpus(self.steps)
-            return lambda _, summarize, __: on_ray.map_dataset(frame, gpus, summarize)
-        return lambda lead, summarize, _: map(summarize, filter(len, transformed(lead, _lazy(frame)).collect_batches()))
+            gpus = self._gpus()
+            return lambda _, __, summarize: on_ray.map_dataset(frame, gpus, summarize)
+        lazy = self._lazy(frame)
+        return lambda lead, _, summarize: map(summarize, filter(len, transformed(lead, lazy).collect_batches()))
 
+    def _samples(self, frame: Any, is_wanted: Callable[[pl.Schema], bool]) -> list[tuple[pl.DataFrame, str]]:
+        start = self._start(frame)
+        return [(start.collect(), "")] if is_wanted(start.collect_schema()) else []
 
-def _lazy(frame: object) -> pl.LazyFrame:
-    if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
-        raise TypeError(
-            f"expected a Polars frame or a Ray Dataset, but got {type(frame).__name__}. See pl.from_pandas."
-        )
-    return frame.lazy()
+    def _start(self, frame: Any) -> pl.LazyFrame:
+        if _is_ray_dataset(frame):
+            return pl.DataFrame(frame.take_batch(BATCH_ROWS, batch_format="pyarrow")).lazy()
+        return self._lazy(frame).head(BATCH_ROWS)
+
+    def _chosen(self, frame: Any) -> Sequence[Step]:
+        if not has_choices(self.steps):
+            return self.steps
+        return chosen(self.steps, self._start(frame).collect_schema().to_frame())
+
+    def _lazy(self, frame: object) -> pl.LazyFrame:
+        if is_pandas(frame):
+            names = [name for step in self.steps for name in (*step.reads, *step.writes)]
+            names += [
+                name for step in self.steps if isinstance(step.stage, FittedStage) for name in step.stage.fit_columns
+            ]
+            exact = [name for name in names if not name.startswith("type:")]
+            frame = from_pandas(
+                frame, lambda column: any(may_choose(name, column) for name in exact), by_type=exact != names
+            )
+        if not isinstance(frame, pl.DataFrame | pl.LazyFrame):
+            raise TypeError(f"expected a Polars or pandas frame, or a Ray Dataset, but got {type(frame).__name__}.")
+        return frame.lazy()
 
 
 def _is_ray_dataset(frame: object) -> bool:

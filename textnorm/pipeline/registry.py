@@ -9,7 +9,10 @@ from textnorm.core.chain import Chain
 from textnorm.core.errors import SettingError, unknown
 from textnorm.core.stage import Stage
 from textnorm.fst.stage import GrammarStage
+from textnorm.pipeline.by_language import ByLanguage
 from textnorm.pipeline.function import Function
+from textnorm.pipeline.row_filters import Deduplicate, DropRows
+from textnorm.pipeline.text_steps import Case, Replace, Trim
 from textnorm.tasks.learned.stage import LearnedStage
 from textnorm.tasks.pattern_stage import PatternStage
 from textnorm.terms import Link, Terms
@@ -30,11 +33,19 @@ _NUMERIC: dict[str, type[Stage]] = {
     "instance_norm": numeric.InstanceNorm,
     "whiten": numeric.Whiten,
 }
+_EVERYDAY: dict[str, type[Stage]] = {
+    "by_language": ByLanguage,
+    "replace": Replace,
+    "case": Case,
+    "trim": Trim,
+    "drop_rows": DropRows,
+    "deduplicate": Deduplicate,
+}
 BUILT_IN: dict[str, tuple[Callable[..., Stage], tuple[type[Stage], ...]]] = {
     "normalize": (load, (GrammarStage, Chain, LearnedStage, PatternStage, Terms)),
     "link": (Link, (Link,)),
     "function": (Function, (Function,)),
-    **{name: (kind, (kind,)) for name, kind in _NUMERIC.items()},
+    **{name: (kind, (kind,)) for name, kind in (_NUMERIC | _EVERYDAY).items()},
 }
 
 

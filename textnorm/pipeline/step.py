@@ -11,6 +11,7 @@ from textnorm.core.errors import SettingError, as_names, require_columns
 from textnorm.core.stage import FittedStage, FrameStage, Stage, TextStage
 from textnorm.pipeline.columns import normalize_column, text_type
 from textnorm.pipeline.function import Function
+from textnorm.pipeline.nesting import holds, with_paths, without_paths
 
 
 @dataclass(frozen=True, init=False)
@@ -18,7 +19,8 @@ class Step:
     """A stage, or a function of one value, with the columns that it reads and writes.
 
     Args:
-        columns: One name or several.
+        columns: One name or several. A name may be a path such as "messages[].content", a glob such as "x_*",
+            "type:text" or "type:number".
         into: A new name for each, or one pattern such as "{column}_spoken". By default they are replaced.
     """
 
@@ -61,17 +63,20 @@ class Step:
     def stream(self) -> Callable[[pl.DataFrame], pl.DataFrame] | None:
         return self.stage.stream(self.pairs) if isinstance(self.stage, FrameStage) else None
 
-    def check(self, names: Sequence[str]) -> None:
-        require_columns(self.reads, names)
+    def check(self, schema: pl.Schema) -> None:
+        require_columns(self.reads, with_paths(pl.LazyFrame(schema=schema), self.reads).collect_schema().names())
         for target in self.writes:
-            if self.pairs.get(target) != target and target in names:
+            if self.pairs.get(target) != target and holds(schema, target):
                 raise SettingError(f"the column {target!r} exists already, and would be lost. Choose another 'into'.")
         if isinstance(self.stage, FittedStage) and self.stage.statistics is None:
             raise SettingError(f"{type(self.stage).__name__} is not fitted. Run 'textnorm fit', or call fit first.")
 
     def transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
+        self.check(schema := frame.collect_schema())
+        return without_paths(self._transform(with_paths(frame, self.reads)), schema, self.reads, self.writes)
+
+    def _transform(self, frame: pl.LazyFrame) -> pl.LazyFrame:
         schema, stage = frame.collect_schema(), self.stage
-        self.check(schema.names())
         if isinstance(stage, FrameStage):
             return stage.transform(frame, self.pairs)
         assert isinstance(stage, TextStage)
@@ -93,8 +98,11 @@ class Step:
                 raise SettingError("text that was normalized in place cannot be restored. Give its step an 'into'.")
             return frame
         assert isinstance(self.stage, FrameStage)
+        schema, reads = frame.collect_schema(), [*self.writes, *self.stage.key_columns]
+        frame = with_paths(frame, reads)
         require_columns(self.into, frame.collect_schema().names())
-        return self.stage.inverse_transform(frame, dict(zip(self.into, self.columns, strict=True)))
+        restored = self.stage.inverse_transform(frame, dict(zip(self.into, self.columns, strict=True)))
+        return without_paths(restored, schema, reads, self.columns)
 
 
 def input_columns(steps: Sequence[Step], *, fitting: bool = False) -> list[str]:
@@ -119,5 +127,7 @@ def transformed(steps: Sequence[Step], frame: pl.LazyFrame) -> pl.LazyFrame:
 def ray_gpus(steps: Sequence[Step]) -> float:
     """Returns the GPUs that each Ray worker asks for. Steps that Ray cannot run are an error."""
     if any(step.is_ordered for step in steps):
-        raise SettingError("a step over time needs its rows in order, and Ray splits them. Run it locally.")
+        raise SettingError(
+            "a step over time, or one that deduplicates, needs its rows in order, and Ray splits them. Run it locally."
+        )
     return max(step.stage.gpus for step in steps)

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import io
+import os
 import re
 import shutil
 import tomllib
@@ -15,15 +16,18 @@ import tomli_w
 
 from textnorm.core.errors import InputError, SettingError, TextnormError, unknown
 from textnorm.core.stage import FittedStage
+from textnorm.io.compression import named_compression
 from textnorm.io.lines import read_blocks
+from textnorm.numeric.base import Fitting
 from textnorm.pipeline import registry
+from textnorm.pipeline.by_language import ByLanguage
 from textnorm.pipeline.function import Function
 from textnorm.pipeline.step import Step
 from textnorm.tasks.learned.folder import model_files, write
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "pipeline.toml"
-_STEP_KEYS = ("stage", "columns", "into", "statistics")
+_STEP_KEYS = ("stage", "columns", "into", "statistics", "fitted_decimal")
 _PATH_KEYS = ("lexicon", "grammar", "vocabulary")  # relative to the TOML file
 _STORED_NAME = re.compile(r"(statistics|grammar|vocabulary|model)-([0-9a-f]{16})(\.\w+)*")
 
@@ -55,6 +59,8 @@ def serialize(steps: Sequence[Step]) -> dict[str, bytes]:
         if isinstance(step.stage, FittedStage) and step.stage.statistics is not None:
             step.stage.statistics.write_parquet(buffer := io.BytesIO())
             table["statistics"] = stored("statistics", ".parquet", buffer.getvalue())
+        if isinstance(step.stage, Fitting) and step.stage.decimal_marks:
+            table["fitted_decimal"] = step.stage.decimal_marks
     try:
         sections = [
             "[[step]]\n" + re.sub(r"^\[(\[?)", r"[\1step.", tomli_w.dumps(table), flags=re.MULTILINE)
@@ -74,7 +80,7 @@ def _copied(kind: str, path: Path, files: dict[str, bytes]) -> str:
             contents = {"": path.read_bytes()}
     except OSError as error:
         raise InputError(f"cannot copy {path} into the pipeline: {error.strerror}. Put it back first.") from None
-    suffixes = [] if kind == "model" else path.suffixes[-2 if path.suffix == ".gz" else -1 :]
+    suffixes = [] if kind == "model" else path.suffixes[-2 if named_compression(path) else -1 :]
     name = f"{kind}-{_digest(*contents.values())}{''.join(suffixes)}"
     files.update((name + inner, content) for inner, content in contents.items())
     return name
@@ -91,16 +97,28 @@ def save(steps: Sequence[Step], folder: Path) -> None:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
-def load(path: Path, allow_code: bool) -> list[Step]:
-    path = path / FILE_NAME if path.is_dir() else path
+def _document(path: Path) -> dict[str, Any]:
     text = b"".join(block.checked() for block in read_blocks(path, hint="Save it as UTF-8.")).decode()
     try:
-        document = tomllib.loads(text)
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Fix that line.") from None
-    if (version := document.get("format", FORMAT_VERSION)) != FORMAT_VERSION:
+
+
+def files_of(path: Path) -> list[Path]:
+    """Returns the file of a pipeline that has been loaded, and the lexicons and other files that it names."""
+    path = path / FILE_NAME if path.is_dir() else path
+    tables = _document(path)["step"] if path.is_file() else []
+    named = [table.get(key) for table in tables for key in (*_PATH_KEYS, "statistics")]
+    return [path, *(path.parent / name for name in named if isinstance(name, str))]
+
+
+def load(path: Path, allow_code: bool) -> list[Step]:
+    path = path / FILE_NAME if os.path.isdir(path) else path  # noqa: PTH112
+    document = _document(path)
+    if (version := document.get("format", FORMAT_VERSION)) not in range(1, FORMAT_VERSION + 1):
         raise InputError(
-            f"{path} has pipeline format {version!r}, and this release reads {FORMAT_VERSION}. Upgrade textnorm."
+            f"{path} has pipeline format {version!r}, and this release reads up to {FORMAT_VERSION}. Upgrade textnorm."
         )
     _check_keys(document, ("format", "step"), f"in {path}")
     tables = document.get("step")
@@ -118,8 +136,11 @@ def load(path: Path, allow_code: bool) -> list[Step]:
 
 
 def _step(table: Mapping[str, Any], folder: Path, allow_code: bool) -> Step:
-    factory = registry.factory(str(table.get("stage", "normalize")))
-    parameters = inspect.signature(factory).parameters.values()
+    name = str(table.get("stage", "normalize"))
+    factory = registry.factory("by_language" if name == "normalize" and "lang_column" in table else name)
+    parameters = [*inspect.signature(factory).parameters.values()]
+    if factory is ByLanguage:
+        parameters[1:] = inspect.signature(registry.factory("normalize")).parameters.values()
     if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
         _check_keys(table, [*_STEP_KEYS, *(parameter.name for parameter in parameters)])
     if factory is Function and not allow_code:
@@ -138,6 +159,10 @@ def _step(table: Mapping[str, Any], folder: Path, allow_code: bool) -> Step:
         if not isinstance(stage, FittedStage):
             raise SettingError("its stage has nothing to fit. Remove the key 'statistics'.")
         stage = stage.with_statistics(_statistics(folder / table["statistics"]))
+    if "fitted_decimal" in table:
+        if not isinstance(stage, Fitting):
+            raise SettingError("its stage has nothing to fit. Remove the key 'fitted_decimal'.")
+        stage = stage.with_decimal_marks(dict(table["fitted_decimal"]))
     return Step(stage, table["columns"], table.get("into"))
 
 

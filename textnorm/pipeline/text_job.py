@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from textnorm.core.stage import TextStage, TextStream
 from textnorm.core.summary import Summary
+from textnorm.io.compression import named_compression
 from textnorm.io.encodings import legacy_hint
 from textnorm.io.json_output import json_text
 from textnorm.io.lines import Block, read_blocks
@@ -17,6 +18,7 @@ from textnorm.pipeline import resume
 from textnorm.pipeline.files import Advance, FileJob
 
 _LINES_AT_ONCE = 1024
+_LONG_LINE = 1 << 16
 _Result = tuple[int, bytes, Summary]  # a count of input bytes, their output, and what was done to them
 
 
@@ -43,7 +45,7 @@ class TextJob(FileJob):
             results = map_in_order(_normalized, blocks, 1 if self._stage.stream().ordered else threads)
         for size, result, summary in results:
             output.write(result)
-            if not target.name.endswith(".gz"):
+            if not named_compression(target):
                 output.flush()
             advance(size)
             total += summary
@@ -64,11 +66,26 @@ def _normalized(given: tuple[TextStream, Block]) -> _Result:
     return len(block.data), result, replace(summary, rows=block.line_count)
 
 
+def _record_in_pieces(stage: TextStage, text: str) -> Iterator[_Result]:
+    """Yields the JSON of a long line a few edits at a time, so that they are never all held as dictionaries."""
+    analysis = stage.analyze(text)
+    yield 0, json_text({"source": text, "text": analysis.text, "edits": []})[:-2].encode(), Summary()
+    for start in range(0, len(analysis.edits), _LINES_AT_ONCE):
+        edits = analysis.edits[start : start + _LINES_AT_ONCE]
+        listed = ", " * bool(start) + json_text([edit._asdict() for edit in edits])[1:-1]
+        yield 0, listed.encode(), Summary(edits=Counter(edit.kind for edit in edits))
+    yield len(text.encode()) + 1, b"]}\n", Summary(1, int(bool(analysis.edits)))
+
+
 def _records(given: tuple[TextStream, Block]) -> Iterator[_Result]:
     stream, block = given
     lines = block.lines()
     for start in range(0, len(lines), _LINES_AT_ONCE):
-        records = stream.stage.records(texts := lines[start : start + _LINES_AT_ONCE])
+        texts = lines[start : start + _LINES_AT_ONCE]
+        if max(map(len, texts)) > _LONG_LINE and type(stream.stage).records is TextStage.records:
+            yield from chain.from_iterable(_record_in_pieces(stream.stage, text) for text in texts)
+            continue
+        records = stream.stage.records(texts)
         edits = Counter(edit["kind"] for record in records for edit in record["edits"])
         yield (
             sum(len(text.encode()) + 1 for text in texts),

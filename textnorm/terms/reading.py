@@ -10,25 +10,23 @@ import polars as pl
 
 from textnorm.core.errors import InputError, SettingError
 from textnorm.io.lines import read_lines
-from textnorm.io.paths import format_of
+from textnorm.io.paths import format_of, plain_suffix
 from textnorm.io.tables import ReadOptions, open_table
 from textnorm.io.tables.base import TableFile, as_text, folded
+from textnorm.terms.obo import read_obo
 
 _IDS = ("id", "conceptid", "concepturi", "termid", "identifier", "uri", "iri", "code", "cui")
 _NAMES = ("name", "preferredname", "preferredlabel", "preflabel", "label", "term", "title")
 _SYNONYMS = ("synonyms", "synonym", "altlabels", "aliases")
 _TITLE_ROWS = 10
-_OBO_STANZA = re.compile(r"\[(\w+)\]")
-_OBO_PLAIN = re.compile(r"(?:[^\\]|\\.)*?(?=\s+!|\s+\{.*\}\s*(?:!.*)?$|\s*$)")
-_OBO_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)"\s*(\w*)')
 
 
 def read_vocabulary(path: Path, encoding: str | None = None) -> pl.DataFrame:
     """Each `id` and `name`, in the file's order."""
-    is_obo = path.name.lower().removesuffix(".gz").endswith(".obo")
+    is_obo = plain_suffix(path) == ".obo"
     if not is_obo and format_of(path) in (None, "text"):
-        is_obo = any(line.strip() == "[Term]" for line in islice(read_lines(path, encoding), 1000))
-    pairs = _obo(path, encoding) if is_obo else _table(path, encoding)
+        is_obo = any(line.partition("!")[0].strip() == "[Term]" for line in islice(read_lines(path, encoding), 1000))
+    pairs = read_obo(path, encoding) if is_obo else _table(path, encoding)
     frames = [pl.DataFrame(schema={"id": pl.String, "name": pl.String})]
     while chunk := list(islice(pairs, 100_000)):
         frames.append(pl.DataFrame(chunk, frames[0].schema, orient="row"))
@@ -75,31 +73,3 @@ def _rows(table: TableFile) -> Iterator[tuple[int, list[str]]]:
                 raise InputError(f"{table.place(row.line)}: {row.cause}")
         frame = batch.frame.with_columns(pl.selectors.list(pl.selectors.string()).list.join("|"))
         yield from ((line, list(map(as_text, row))) for line, row in zip(batch.lines, frame.rows(), strict=True))
-
-
-def _obo(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
-    """Of the synonyms, only the exact ones mean the same. Obsolete terms are left out."""
-    tags: dict[str, list[str]] = {}
-    kind, first = "", 0
-    for number, line in enumerate(chain(read_lines(path, encoding), ["[End]"]), 1):
-        if not (stanza := _OBO_STANZA.fullmatch(line.strip())):
-            tag, _, value = line.partition(":")
-            tags.setdefault(tag.strip(), []).append(value.strip())
-            continue
-        ids, names, obsolete = (list(map(_plain, tags.get(tag, []))) for tag in ("id", "name", "is_obsolete"))
-        if kind == "Term" and not ids:
-            raise InputError(f"{path}, line {first}: the term has no id. Add a line 'id: ...' to it.")
-        if kind == "Term" and obsolete != ["true"]:
-            synonyms = filter(None, map(_OBO_SYNONYM.match, tags.get("synonym", []) + tags.get("exact_synonym", [])))
-            exact = (_unescaped(each[1]) for each in synonyms if each[2] not in ("BROAD", "NARROW", "RELATED"))
-            yield from ((ids[0], name) for name in (*names, *exact))
-        tags, kind, first = {}, stanza[1], number
-
-
-def _plain(value: str) -> str:
-    found = _OBO_PLAIN.match(value)
-    return _unescaped(found[0] if found else value)
-
-
-def _unescaped(text: str) -> str:
-    return re.sub(r"\\(.)", lambda found: " " if found[1] in "ntW" else found[1], text)

@@ -1,6 +1,7 @@
 """The task terms."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from textnorm.terms.running_text import Finder
 KIND = "terms"
 _DEFAULTS = {"mode": "mention", "threshold": "0.3", "top_k": "5", "encoder": "", "device": "auto", "encoding": ""}
 _MOST_MATCHES = 1000
+_DOUBTFUL = 0.6  # a link that scores under this is often wrong
 
 
 class Terms(ConfiguredStage, LinkingStage):
@@ -105,7 +107,15 @@ class Terms(ConfiguredStage, LinkingStage):
     def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:
         if not self.takes_mentions:
             return [self._in_running_text(checked_text(text)) for text in texts]
-        return list(map(_replaced, texts, self._mentions(texts, 1)))
+        found = self._mentions(texts, 1)
+        is_doubtful = any(matches[0].score < _DOUBTFUL for own in found for _, _, matches in own)
+        if is_doubtful and "threshold" not in self._settings.get("options", {}):
+            warnings.warn(
+                f"some links are doubtful, with a score under {_DOUBTFUL}. See the scores with --json, "
+                f"or leave such mentions as they are with --option threshold={_DOUBTFUL}.",
+                stacklevel=1,
+            )
+        return list(map(_replaced, texts, found))
 
     def _in_running_text(self, text: str) -> Analysis:
         self._index.linker.refuse_fork()

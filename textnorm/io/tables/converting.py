@@ -1,6 +1,7 @@
 """Writes a stream of frames as a new file of any format."""
 
 import errno
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -17,23 +18,41 @@ from textnorm.io.tables.base import as_text, only_numbers_and_times
 from textnorm.io.tables.workbook import write_workbook
 
 
-def write_frames(frames: Iterator[pl.DataFrame], format: str, written: Sequence[str], stream: BinaryIO) -> None:
+def write_frames(
+    frames: Iterator[pl.DataFrame], format: str, written: Sequence[str], stream: BinaryIO, notes: Counter[str]
+) -> None:
     if format in ("parquet", "arrow"):
         write_columnar(frames, format, stream, {})
     elif format == "xlsx":
         write_workbook(frames, stream)
     else:
+        is_empty = True
+        stream.write(b"[" if format == "json" else b"")
         for index, frame in enumerate(frames):
             try:
-                stream.write(_as_lines(frame, format, written[-1], is_first=index == 0).encode())
+                lines = _as_lines(frame, format, written[-1], is_first=index == 0)
             except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
                 raise OutputError(
                     f"these columns do not fit the format {format}: {error}. Write Parquet instead."
                 ) from None
+            if format in ("json", "jsonl"):
+                notes["NaN and infinite values written as null"] += sum(map(_not_finite, frame))
+            if format == "json" and lines:
+                lines, is_empty = ("\n" if is_empty else ",\n") + lines[:-1].replace("\n", ",\n"), False
+            stream.write(lines.encode())
+        stream.write(b"\n]\n" if format == "json" else b"")
+
+
+def _not_finite(column: pl.Series) -> int:
+    if isinstance(column.dtype, pl.Struct):
+        return sum(map(_not_finite, column.struct.unnest()))
+    if isinstance(column.dtype, pl.List | pl.Array):
+        return _not_finite(column.explode(empty_as_null=False, keep_nulls=False))
+    return int((~column.is_finite()).sum()) if column.dtype.is_float() else 0
 
 
 def _as_lines(frame: pl.DataFrame, format: str, column: str, is_first: bool) -> str:
-    if format == "jsonl":
+    if format in ("json", "jsonl"):
         return frame.write_ndjson()
     if format != "text":
         return frame.write_csv(include_header=is_first, separator="\t" if format == "tsv" else ",")

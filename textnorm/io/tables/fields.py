@@ -4,6 +4,9 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+import polars as pl
+
+from textnorm.core.errors import InputError
 from textnorm.io.lines import RECORD_LIMIT, too_long
 from textnorm.io.tables.base import BadRow, Record
 from textnorm.io.tables.text_lines import split_ending
@@ -12,6 +15,7 @@ _Line = tuple[int, str]
 _UNTIL_CLOSED = re.compile(r'[^"]*+(?:""[^"]*+)*+"')
 _QUOTED = re.compile(r' *"([^"]*+(?:""[^"]*+)*+)" *')
 _OPENS = re.compile(r' *"')
+_LOOK_AHEAD = 1000  # lines
 
 
 def unquoted(field: str) -> str:
@@ -28,24 +32,54 @@ def quoted(value: str, separator: str, like: str = "") -> str:
     return '"' + value.replace('"', '""') + '"'
 
 
+def unquoted_column(fields: pl.Series) -> pl.Series:
+    """For the fields of a scanned block, whose quotes are sound."""
+    if not (is_quoted := fields.str.starts_with('"')).any():
+        return fields
+    inner = fields.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+    return inner.zip_with(is_quoted, fields)
+
+
+def quoted_column(values: pl.Series, separator: str, like: pl.Series | None) -> pl.Series:
+    """Does what `quoted` does, for fields of a scanned block."""
+    needs_quotes = values.str.contains_any([separator, "\n", "\r"])
+    has_quote = values.str.contains('"', literal=True)
+    if like is not None:
+        needs_quotes |= like.str.starts_with('"')
+        if has_quote.any():
+            has_quote &= ~like.str.contains('"', literal=True) | values.str.contains('^ *"')
+    if not (needs_quotes := needs_quotes | has_quote).any():
+        return values
+    return ('"' + values.str.replace_all('"', '""', literal=True) + '"').zip_with(needs_quotes, values)
+
+
 class Splitter:
     """Gives records whose `values` are their fields.
 
     With commas and semicolons, a field that starts with a quote must end with one. With tabs and bars, quotes
     are often plain text, as in LJSpeech, so a line that has `width` fields as it stands is taken that way.
+    Where such lines also make one record with a quoted line break, `quotes` decides: "csv" for that record, "lines"
+    for the lines, and None for an error. With "text", no quote has a meaning.
     """
 
-    def __init__(self, lines: Iterable[_Line], separator: str, name: str, width: int | None = None) -> None:
+    def __init__(
+        self, lines: Iterable[_Line], separator: str, name: str, width: int | None = None, quotes: str | None = "lines"
+    ) -> None:
         self._lines, self._separator, self._name, self._width = iter(lines), separator, name, width
         self._put_back: deque[_Line] = deque()
-        self._is_lax = separator not in ",;"
+        self._quotes, self._is_lax = quotes, separator not in ",;" and quotes != "csv"
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether it has read lines that it has not yet given out."""
+        return bool(self._put_back)
 
     def __iter__(self) -> Iterator[Record | BadRow]:
         separator = self._separator
         while line := self._next():
             number, text = line
             plain = text.rstrip("\r\n").split(separator)
-            if '"' not in text or (self._is_lax and self._stands_alone(plain)):
+            if '"' not in text or self._quotes == "text" or (self._is_lax and self._stands_alone(line, plain)):
                 yield Record(number, text, plain)
                 continue
             taken = [line]
@@ -60,19 +94,27 @@ class Splitter:
     def _next(self) -> _Line | None:
         return self._put_back.popleft() if self._put_back else next(self._lines, None)
 
-    def _stands_alone(self, fields: list[str]) -> bool:
-        """Whether the line is a whole record. If its last field leaves a quote open, the next line decides."""
-        opens = _OPENS.match(fields[-1])
-        is_open = opens is not None and not _UNTIL_CLOSED.match(fields[-1], opens.end())
+    def _stands_alone(self, line: _Line, fields: list[str]) -> bool:
+        """Whether the line is a whole record. If it leaves a quote open, the next lines decide."""
         if self._width is not None and len(fields) != self._width:
             return False
-        if not is_open:
+        if not any((opens := _OPENS.match(each)) and not _UNTIL_CLOSED.match(each, opens.end()) for each in fields):
             return self._width is not None
-        if following := self._next():
-            self._put_back.appendleft(following)
-        return following is None or following[1].count(self._separator) + 1 == len(fields) > 1
+        taken = [line]
+        record = self._fields(taken, _LOOK_AHEAD)
+        self._put_back.extendleft(reversed(taken[1:]))
+        if record is None or len(taken) == 1 or len(record) != (self._width or len(record)):
+            return record is None or self._width is not None
+        if len(fields) == 1 or any(text.count(self._separator) + 1 != len(fields) for _, text in taken):
+            return False
+        if self._quotes is None:
+            raise InputError(
+                f"{self._name}, lines {line[0]} to {taken[-1][0]}: these are one row if the quotes enclose a field, "
+                f"and {len(taken)} rows if they are plain text. Pass --quotes csv or --quotes text."
+            )
+        return True
 
-    def _fields(self, taken: list[_Line]) -> list[str] | None:
+    def _fields(self, taken: list[_Line], most_lines: int | None = None) -> list[str] | None:
         """The fields of the record that starts with `taken`, to which further lines are added. None if malformed."""
         text, position, size = taken[0][1], 0, 0
         fields = []
@@ -82,7 +124,7 @@ class Splitter:
                 position = opens.end()
                 while not (closed := _UNTIL_CLOSED.match(text, position)):
                     pieces.append(text[start:])
-                    if (line := self._next()) is None:
+                    if len(taken) == most_lines or (line := self._next()) is None:
                         return None
                     taken.append(line)
                     text, start, position, size = line[1], 0, 0, size + len(line[1])

@@ -12,6 +12,7 @@ from textnorm.io.tables.text_lines import TextLines, split_ending
 
 class PlainText(TableFile):
     def open(self) -> None:
+        self.wanted = self.wanted or ["text"]
         if len(self.wanted) > 1:
             raise SettingError(f"{self.name} is plain text, which has one column. If it is a table, pass --format csv.")
         self.columns, self.schema = self.wanted, pl.Schema({self.wanted[0]: pl.String()})
@@ -42,4 +43,6 @@ class PlainText(TableFile):
         for line, text in results.items():
             if "\n" in text or "\r" in text:
                 raise InputError(f"{self.place(line)}: the result holds a line break. Write to a .jsonl file instead.")
-        return "".join(results.get(record.line, "") + split_ending(record.text)[1] for record in batch.records).encode()
+        rejected = {row.line for row in batch.bad_rows}
+        kept = (record for record in batch.records if record.line in results or record.line in rejected)
+        return "".join(results.get(record.line, "") + split_ending(record.text)[1] for record in kept).encode()

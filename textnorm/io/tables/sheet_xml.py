@@ -7,7 +7,7 @@ from typing import IO
 from xml.sax.saxutils import escape
 
 from textnorm.core.errors import InputError, OutputError
-from textnorm.io.lines import READ_SIZE, RECORD_LIMIT, too_long
+from textnorm.io.lines import READ_SIZE, RECORD_LIMIT
 from textnorm.io.tables.base import as_text
 
 # A row's number, and new values by column position
@@ -21,6 +21,10 @@ _ROW_END = re.compile(rb".*</(?:\w+:)?row>", re.DOTALL)
 _REFERENCE = re.compile(rb"""\sr=["']([A-Z]*)(\d+)""")
 _STYLE = re.compile(rb"""\ss=["']\d+["']""")
 _FORMULA = re.compile(rb"<(\w+:)?f\b")
+_ARRAY = re.compile(rb"""<(?:\w+:)?f\b(?=[^>]*\st=["'](?:array|dataTable))[^>]*\sref=["'][A-Z]+\d+:([A-Z]{1,3})(\d+)""")
+_SAVED = re.compile(rb"""<(?:\w+:)?v>[^<]|\st=["']str["']""")
+_RECORD_END = re.compile(rb"</(?:\w+:)?(?:row|si)>")
+_ESCAPE = re.compile(r"_x(?i:d[89ab][0-9a-f]{2})__x(?i:d[c-f][0-9a-f]{2})_|_x(?i:(?!d[89a-f])[0-9a-f]{4})_")
 # Hints at the sheet's extent, which new columns would make wrong
 _SPANS = re.compile(rb"""\sspans=["'][^"']*["']""")
 _DIMENSION = re.compile(rb"<(\w+:)?dimension\b[^>]*/>")
@@ -38,9 +42,52 @@ def _escaped(text: str, place: str) -> str:
 
 
 def unescaped(text: str) -> str:
-    return (
-        re.sub(r"_x(00[01][0-9A-Fa-f]|005[Ff])_", lambda found: chr(int(found[1], 16)), text) if "_x" in text else text
-    )
+    """A character beyond the first plane is written as its two halves. A half that stands alone stays as written."""
+    return _ESCAPE.sub(lambda found: bytes.fromhex(re.sub("[_x]", "", found[0])).decode("utf-16-be"), text)
+
+
+def _whole_rows(source: IO[bytes], name: str) -> Iterator[bytes]:
+    """Yields the XML in pieces that end with a row."""
+    pending: list[bytes] = []
+    while chunk := source.read(READ_SIZE):
+        if whole_rows := _ROW_END.match(chunk):
+            yield b"".join([*pending, whole_rows[0]])
+            pending, chunk = [], chunk[whole_rows.end() :]
+        pending.append(chunk)
+        if len(pending) * READ_SIZE > RECORD_LIMIT:
+            raise InputError(f"{name}: one row is over {RECORD_LIMIT >> 20} MiB, which is the limit. Split it.")
+    yield b"".join(pending)
+
+
+def require_short_records(source: IO[bytes], name: str) -> None:
+    """Refuses a row or a shared string that is over the limit, before an XML parser would hold it all."""
+    size, overlap = 0, b""
+    while chunk := source.read(READ_SIZE):
+        size, overlap = 0 if _RECORD_END.search(overlap + chunk) else size + len(chunk), chunk[-32:]
+        if size > RECORD_LIMIT:
+            raise InputError(f"{name}: one row is over {RECORD_LIMIT >> 20} MiB, which is the limit. Split it.")
+
+
+def formula_cells(source: IO[bytes], name: str) -> Iterator[tuple[int, dict[int, bool]]]:
+    """Yields each row that has formulas, with their positions and whether a result is saved there.
+
+    Only the first cell of an array formula holds it. The others in its range hold bare results.
+    """
+    number = 0
+    arrays: list[tuple[int, range]] = []  # the last row and the positions of each
+    for piece in _whole_rows(source, name):
+        for row in _ROW.finditer(piece):
+            number = int(found[2]) if (found := _REFERENCE.search(row[2])) else number + 1
+            arrays = [each for each in arrays if each[0] >= number]
+            formulas = {position: True for _, positions in arrays for position in positions}
+            for position, cell in _by_position(row[3]).items() if _FORMULA.search(row[3] or b"") else ():
+                if _FORMULA.search(cell):
+                    formulas[position] = bool(_SAVED.search(cell))
+                if area := _ARRAY.search(cell):
+                    arrays.append((int(area[2]), range(position, _position(area[1]) + 1)))
+                    formulas = dict.fromkeys(arrays[-1][1], True) | formulas
+            if formulas:
+                yield number, formulas
 
 
 def patch_sheet(source: IO[bytes], out: IO[bytes], changes: Iterator[Changes], name: str) -> None:
@@ -60,15 +107,8 @@ def patch_sheet(source: IO[bytes], out: IO[bytes], changes: Iterator[Changes], n
         cells = _patched_cells(cells or b"", prefix, number, values, f"{name}, row {number}")
         return b"<%srow%s>%s</%srow>" % (prefix, _SPANS.sub(b"", attributes), cells, prefix)
 
-    pending: list[bytes] = []
-    while chunk := source.read(READ_SIZE):
-        if whole_rows := _ROW_END.match(chunk):
-            out.write(_ROW.sub(patched, _DIMENSION.sub(b"", b"".join([*pending, whole_rows[0]]))))
-            pending, chunk = [], chunk[whole_rows.end() :]
-        pending.append(chunk)
-        if len(pending) * READ_SIZE > RECORD_LIMIT:
-            raise too_long(name, number + 1, "Check the workbook.", "row")
-    out.write(_ROW.sub(patched, b"".join(pending)))
+    for piece in _whole_rows(source, name):
+        out.write(_ROW.sub(patched, _DIMENSION.sub(b"", piece)))
     if upcoming is not None:
         raise InputError(f"{name}, row {upcoming[0]}: the sheet's rows are out of order. Open it and save it again.")
 
@@ -84,13 +124,18 @@ def write_sheet(rows: Iterable[Sequence[object]], out: IO[bytes]) -> None:
     out.write(b"</sheetData></worksheet>")
 
 
-def _patched_cells(cells: bytes, prefix: bytes, row: int, values: dict[int, object], place: str) -> bytes:
+def _by_position(cells: bytes) -> dict[int, bytes]:
     by_position: dict[int, bytes] = {}
     position = -1
     for cell in _CELL.finditer(cells):
         reference = _REFERENCE.search(cell[2])
         position = _position(reference[1]) if reference else position + 1
         by_position[position] = cell[0]
+    return by_position
+
+
+def _patched_cells(cells: bytes, prefix: bytes, row: int, values: dict[int, object], place: str) -> bytes:
+    by_position = _by_position(cells)
     for position, value in values.items():
         old = by_position.get(position, b"")
         if not _FORMULA.search(old):

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from textnorm.core.errors import InputError, SettingError
 from textnorm.numeric.base import require_number
 from textnorm.numeric.layers.moments import TIME, checked, deviation, divided, gaps_from, like, mean
+from textnorm.numeric.layers.running import RunningNorm
 
 _LEAST_GAIN = 1e-6
 
@@ -77,13 +78,23 @@ class RevIN(nn.Module):
 
 
 class Reversible(nn.Module):
-    """A forecaster between RevIN and its inverse. `targets` are the channels that it forecasts, if not all."""
+    """A forecaster between a layer and its inverse. `targets` are the channels that it forecasts, if not all."""
 
-    def __init__(self, model: nn.Module, layer: RevIN, targets: Sequence[int] | None = None) -> None:
+    def __init__(self, model: nn.Module, layer: nn.Module, targets: Sequence[int] | None = None) -> None:
         super().__init__()
+        if not hasattr(layer, "inverse"):
+            raise SettingError(f"{type(layer).__name__} has no inverse. Use RevIN, or put it in an nn.Sequential.")
+        if isinstance(layer, RunningNorm) and targets is not None:
+            raise SettingError("RunningNorm restores all its channels. Leave out the targets, or use RevIN.")
+        self.layer: Any
         self.model, self.layer, self.targets = model, layer, None if targets is None else tuple(targets)
 
     def forward(self, x: Tensor, *args: Any, mask: Tensor | None = None, **kwargs: Any) -> Tensor:
         """Other arguments go to the model."""
+        if isinstance(self.layer, RunningNorm):
+            if mask is not None:
+                x = x.masked_fill(~(mask.unsqueeze(-1) if mask.ndim == 2 else mask).bool(), torch.nan)
+            return self.layer.inverse(self.model(self.layer(x), *args, **kwargs))
         normalized, statistics = self.layer(x, mask)
-        return self.layer.inverse(self.model(normalized, *args, **kwargs), statistics, self.targets)
+        result: Tensor = self.layer.inverse(self.model(normalized, *args, **kwargs), statistics, self.targets)
+        return result

@@ -1,6 +1,7 @@
 """From a frame to windows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -11,19 +12,21 @@ from torch.utils.data import Dataset
 from textnorm.core.errors import InputError, SettingError, as_names, require_columns
 from textnorm.numeric import times
 from textnorm.numeric.base import require_number
-from textnorm.numeric.columns import as_numbers, group_key
+from textnorm.numeric.columns import as_numbers, group_key, number_reader
+from textnorm.numeric.pandas_frames import from_pandas, is_pandas
 
 
 class WindowDataset(Dataset[tuple[Tensor, Tensor]]):
     """Pairs of a window, as (lookback, channels), and its answer. No window spans two series. Nulls become NaN.
 
     The answer is the next `horizon` rows of `targets`, by default all `columns`, or else the `label` of the
-    window's last row. `by`, `time` and `sort` are as for the stages over time.
+    window's last row. `by`, `time`, `time_format` and `sort` are as for the stages over time. A window whose answer
+    has a gap is left out.
     """
 
     def __init__(
         self,
-        frame: pl.DataFrame | pl.LazyFrame,
+        frame: Any,
         columns: str | Sequence[str],
         *,
         lookback: int,
@@ -35,6 +38,7 @@ class WindowDataset(Dataset[tuple[Tensor, Tensor]]):
         time: str | None = None,
         sort: bool = False,
         dtype: torch.dtype = torch.float32,
+        time_format: str | None = None,
     ) -> None:
         for name, value, least in ("lookback", lookback, 1), ("horizon", horizon, 0), ("stride", stride, 1):
             require_number(name, value, least, whole=True)
@@ -43,9 +47,10 @@ class WindowDataset(Dataset[tuple[Tensor, Tensor]]):
         inputs, keys = as_names(columns, "columns"), as_names(by, "by")
         outputs = as_names(targets, "targets") or inputs
         read = list(dict.fromkeys([*inputs, *outputs, *keys, *filter(None, [time, label])]))
+        frame = from_pandas(frame, read.__contains__) if is_pandas(frame) else frame
         require_columns(read, frame.collect_schema().names())
         rows = frame.lazy().select(pl.selectors.by_name(read)).collect()
-        order, sizes = _by_series(rows, keys, time, sort)
+        order, sizes = _by_series(rows, keys, time, time_format, sort)
         rows = rows[order]
         ends = np.cumsum(sizes)
         starts = [
@@ -61,8 +66,15 @@ class WindowDataset(Dataset[tuple[Tensor, Tensor]]):
             self._answers = torch.tensor(classes) if is_class else _tensor(rows, [label], dtype)[:, 0]
         else:
             self._answers = self._inputs if outputs == inputs else _tensor(rows, outputs, dtype)
+        # One gap in an answer would make the loss of its whole batch NaN.
+        has_gap = ~self._answers.isfinite().reshape(len(rows), len(outputs) if horizon else 1).all(dim=1).numpy()
+        gaps, end = np.append(0, np.cumsum(has_gap)), self._starts + lookback + horizon
+        self._starts = self._starts[gaps[end] == gaps[end - max(horizon, 1)]]
         if not len(self._starts):
-            raise InputError(f"no series has the {lookback + horizon} rows that a window needs. Shorten the windows.")
+            raise InputError(
+                f"no series has the {lookback + horizon} rows that a window needs, with no gap in its answer. "
+                "Shorten the windows."
+            )
 
     def __len__(self) -> int:
         return len(self._starts)
@@ -76,14 +88,19 @@ class WindowDataset(Dataset[tuple[Tensor, Tensor]]):
 
 
 def _tensor(rows: pl.DataFrame, columns: Sequence[str], dtype: torch.dtype) -> Tensor:
-    return torch.tensor(rows.select(as_numbers(rows.lazy(), columns, None).values()).to_numpy(order="c"), dtype=dtype)
+    numbers = as_numbers(rows.lazy(), columns, number_reader(columns, None))
+    return torch.tensor(rows.select(numbers.values()).to_numpy(order="c"), dtype=dtype)
 
 
-def _by_series(rows: pl.DataFrame, by: Sequence[str], time: str | None, sort: bool) -> tuple[list[int], list[int]]:
+def _by_series(
+    rows: pl.DataFrame, by: Sequence[str], time: str | None, time_format: str | None, sort: bool
+) -> tuple[list[int], list[int]]:
     """The order that puts each series together, and their sizes."""
     clock = times.Clock()
     series = clock.series(rows.with_columns(key=group_key(rows.schema, by))["key"])
-    ticks = times.ticks(rows[time], None) if time else np.zeros(len(rows))
+    if time and not time_format:
+        times.refuse_short_dates(rows[time], "cast numbers to Float64")
+    ticks = times.ticks(rows[time], time_format) if time else np.zeros(len(rows), np.complex128)
     if time and not sort and len(rows):
         clock.advance(series, ticks, rows[time])
-    return np.lexsort((ticks, series)).tolist(), np.bincount(series).tolist()
+    return np.lexsort((ticks.imag, ticks.real, series)).tolist(), np.bincount(series).tolist()

@@ -1,0 +1,7 @@
+"""Stages for the everyday steps of a pipeline."""
+
+from textnorm.pipeline.by_language import ByLanguage
+from textnorm.pipeline.row_filters import Deduplicate, DropRows
+from textnorm.pipeline.text_steps import Case, Replace, Trim
+
+__all__ = ["ByLanguage", "Case", "Deduplicate", "DropRows", "Replace", "Trim"]
