@@ -4,6 +4,7 @@ import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -50,6 +51,25 @@ def run(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="session")
+def en():
+    return textnorm.load(lang="en")
+
+
+@pytest.fixture
+def through(tmp_path, en):
+    """Saves a file and runs steps over it, by default English on the column t. Gives the summary, with `.path`."""
+
+    def through(name, content, *steps, output=None, **options):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        target = tmp_path / (output or f"out-{name}")
+        summary = textnorm.Pipeline(steps or [textnorm.Step(en, "t")]).run(tmp_path / name, target, **options)
+        return SimpleNamespace(**vars(summary), path=target, text=target.read_bytes().decode(errors="replace"))
+
+    return through
 
 
 @pytest.fixture

@@ -120,3 +120,23 @@ def test_windows_stay_inside_their_series():
     assert [(x[-1].item(), y.item()) for x, y in labelled] == [(20, 0), (30, 1), (3, 1)]
     with pytest.raises(TextnormError, match="goes back in time"):
         WindowDataset(frame, "x", lookback=2, horizon=1, by="key", time="t")
+
+
+def test_a_window_with_a_gap_in_its_answer_is_left_out():
+    frame = pl.DataFrame({"x": [1.0, 3, None, 4], "y": [0, float("nan"), 1, None]})
+    assert [answer.item() for _, answer in WindowDataset(frame, "x", lookback=1, horizon=1)] == [3, 4]
+    assert [answer.item() for _, answer in WindowDataset(frame, "x", lookback=1, label="y")] == [0, 1]
+
+
+def test_windows_take_a_time_format():
+    frame = pl.DataFrame({"t": ["01.02.2024", "31.01.2024"], "x": [2, 1]})
+    ((past, future),) = WindowDataset(frame, "x", lookback=1, horizon=1, time="t", sort=True, time_format="%d.%m.%Y")
+    assert (past.item(), future.item()) == (1, 2)
+
+
+def test_only_a_layer_with_an_inverse_is_reversible():
+    for layer in DAIN(2), BiN(2, 4):
+        with pytest.raises(TextnormError, match="has no inverse"):
+            Reversible(torch.nn.Identity(), layer)
+    x = torch.arange(24.0).reshape(3, 4, 2)
+    torch.testing.assert_close(Reversible(torch.nn.Identity(), RunningNorm(2))(x), x)

@@ -151,3 +151,32 @@ def test_a_day_goes_by_the_local_clock():
 def test_errors(call, message):
     with pytest.raises(TextnormError, match=message):
         call()
+
+
+START = 17 * 10**17
+
+
+@pytest.mark.parametrize("dtype", [pl.Int64, pl.Datetime("ns"), pl.Duration("ns"), pl.String, "ISO"])
+def test_times_that_a_float_cannot_tell_apart(dtype):
+    times = pl.Series([START + 2, START + 1, START])
+    times = times.cast(pl.Datetime("ns")).cast(pl.String) if dtype == "ISO" else times.cast(dtype)
+    frame = pl.DataFrame({"t": times, "x": [9.0, 5, 1]})
+    assert Expanding(time="t", sort=True).transform(frame, "x")["x"].to_list() == pytest.approx([1.5**0.5, 1, 0])
+    with pytest.raises(TextnormError, match="goes back in time"):
+        Expanding(time="t").transform(frame, "x")
+
+
+@pytest.mark.parametrize("texts", [["31.01", "01.02"], ["12.2023", "01.2024"]])
+def test_short_dates_are_not_taken_for_decimals(texts):
+    frame = pl.DataFrame({"t": texts, "x": [1, 3]})
+    with pytest.raises(TextnormError, match="may be a date or a number"):
+        Expanding(time="t", sort=True).transform(frame)
+    assert Expanding(time="t", sort=True, decimal=".").transform(frame)["x"].to_list() == [-1, 0]
+
+
+def test_the_inverse_restores_the_rows_before_a_full_window():
+    stage, frame = Rolling(2, keep_statistics=True), pl.DataFrame({"x": [1.0, None, 3]})
+    for each in stage, Pipeline([Step(stage, "x", "z")]), Pipeline([Step(stage, "x")]):
+        assert each.inverse_transform(each.transform(frame))["x"].to_list() == [1, None, 3]
+    with pytest.raises(TextnormError, match="'x_center' exists already"):
+        stage.transform(frame.with_columns(x_center=0), "x")

@@ -206,3 +206,12 @@ def test_statistics_of_format_1_still_open():
     frame = pl.DataFrame({"key": ["a", "b"], "x": [3.0, 10.0], "y": [2.0, 3.0], "v": [[3.0, 0.0], [2.0, 0.0]]})
     result = Pipeline.load(SAMPLES / "numeric.v1").transform(frame)
     assert result.rows() == [("a", 1, pytest.approx(1 / 3), [1, 0]), ("b", -1, pytest.approx(2 / 3), [0, 0])]
+
+
+def test_quantiles_of_many_groups_of_any_size():
+    frame = pl.DataFrame({"g": RNG.zipf(1.5, 5000), "x": RNG.integers(0, 60, 5000).astype(float)})
+    x = pl.col("x")
+    spread = (x.quantile(0.75, "linear") - x.quantile(0.25, "linear")).over("g")
+    expected = frame.select((x - x.median().over("g")) / pl.when(spread > 0).then(spread).otherwise(1))["x"]
+    for stage in Robust(by="g"), Robust(by="g", exact=100):
+        close(stage.fit(frame[:2000]).update(frame[2000:]).transform(frame)["x"], expected)

@@ -5,6 +5,7 @@ import json
 import pickle
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -17,6 +18,7 @@ import textnorm
 from tests.conftest import ROOT, SAMPLES
 from textnorm import FittedStage, FrameStage, Function, LinkingStage, TextStage, TextStream, numeric
 from textnorm.pipeline import registry
+from textnorm.steps import ByLanguage, Case, Deduplicate, DropRows, Replace, Trim
 from textnorm.tasks.text import step_class
 from textnorm.tasks.text.step import StepOptions
 from textnorm.terms import Link
@@ -46,7 +48,7 @@ STAGES = [
     {"task": "terms", "vocabulary": VOCABULARY, "lexicon": {"ES": ""}},
     {"model": SAMPLES / "terms.v1", "options": {"mode": "text"}},
 ]
-PLUGINS = [Shout, Ditto, Countries]
+BUILDERS = [Shout, Ditto, Countries, Trim, partial(Case, "upper"), partial(Replace, r"(\d) ", r"\1-")]
 TEXTS = [
     "",
     " ",
@@ -63,7 +65,7 @@ ENCODABLE = [text for text in TEXTS if "\ud800" not in text]
 DOCUMENT = 'ES 12 m.\r\n"\n\nWilson disease (WD)\rWD\ndr. 1'
 
 
-@pytest.fixture(params=[*STAGES, *PLUGINS], ids=str)
+@pytest.fixture(params=[*STAGES, *BUILDERS], ids=lambda each: str(getattr(each, "func", each)))
 def stage(request):
     return textnorm.load(**request.param) if request.param in STAGES else request.param()
 
@@ -234,6 +236,7 @@ FRAME_STAGES = [
     (numeric.Whiten(weights="weight"), "v"),
     (Link(VOCABULARY, context="key"), "text"),
     (Function("builtins:str.upper", inverse="builtins:str.lower"), "key"),
+    (ByLanguage("key", task="clean"), "text"),
     (Center(), "x"),
     (Change(), "x"),
     (Rank(), "x"),
@@ -286,7 +289,7 @@ def test_a_file_gives_what_the_whole_frame_does(frame_stage, tmp_path, monkeypat
 def test_its_inverse_restores_the_column_or_says_that_there_is_none(frame_stage):
     stage, column = frame_stage
     written = applied(stage, column).drop(column).lazy()
-    if isinstance(stage, Link | Change | Rank) or not getattr(stage, "keep_statistics", True):
+    if isinstance(stage, Link | Change | Rank | ByLanguage) or not getattr(stage, "keep_statistics", True):
         with pytest.raises(textnorm.SettingError, match="undone"):
             stage.inverse_transform(written, {"out": column})
     else:
@@ -321,6 +324,7 @@ def test_a_fit_does_not_depend_on_its_batches(unfitted, column):
 
 def test_every_stage_and_every_member_is_covered_and_documented():
     names = {"normalize", *(registry.name_of(stage) for stage, _ in FRAME_STAGES)}
+    names |= {registry.name_of(stage) for stage in (*(build() for build in BUILDERS), DropRows(), Deduplicate())}
     assert names >= registry.BUILT_IN.keys()
     classes = TextStage, LinkingStage, TextStream, FrameStage, FittedStage
     members = {name for each in classes for name in dir(each) if name[0] != "_"}

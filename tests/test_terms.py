@@ -177,3 +177,30 @@ def test_the_parts_of_variants():
     ]
     column = pl.select(pl.lit(pl.Series([text, None])).textnorm.variants()).to_series()
     assert column.to_list() == [[each._asdict() for each in found], None]
+
+
+def test_a_poor_link_is_called_doubtful(tmp_path):
+    (tmp_path / "c.tsv").write_text("AE\tUnited Arab Emirates\nFR\tFrance")
+    with pytest.warns(UserWarning, match="some links are doubtful"):
+        textnorm.load(task="terms", vocabulary=tmp_path / "c.tsv")("United States")
+    strict = textnorm.load(task="terms", vocabulary=tmp_path / "c.tsv", options={"threshold": 0.6})
+    assert strict("United States") == "United States"
+
+
+def test_the_comments_scopes_and_modifiers_of_obo(tmp_path):
+    from textnorm.terms.reading import read_vocabulary
+
+    lines = [
+        'synonymtypedef: UK "British" EXACT\nsynonymtypedef: LAY "Lay words" BROAD',
+        '[Term]\nid: 1\nname: fever! a note\nsynonym: "chill" []\nsynonym: "hot!" EXACT [] ! note',
+        'synonym: "fevre" RELATED UK []\nsynonym: "ill" EXACT LAY []\nexact_synonym: "pyrexia" []',
+        '[Term] ! second\nid: 2\nname: complex {a} subunit {source="b"}',
+        '[Term]\nid: 3\nname: sore\\!{source="a!"} ! note',
+        "[Term]\nid: 4\nname: old\nis_obsolete: true!x",
+    ]
+    (tmp_path / "v.obo").write_text("\n".join(lines))
+    assert read_vocabulary(tmp_path / "v.obo").rows() == [
+        *(("1", name) for name in ("fever", "hot!", "fevre", "pyrexia")),
+        ("2", "complex {a} subunit"),
+        ("3", "sore!"),
+    ]

@@ -31,7 +31,11 @@ class SklearnTransformer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         stage = ZScore() if self.stage is None else self.stage
-        own = {f"stage__{field.name}": getattr(stage, field.name) for field in fields(stage)} if deep and is_dataclass(stage) else {}
+        own = (
+            {f"stage__{field.name}": getattr(stage, field.name) for field in fields(stage)}
+            if deep and is_dataclass(stage)
+            else {}
+        )
         return {"stage": self.stage, **own}
 
     def set_params(self, **params: Any) -> Self:

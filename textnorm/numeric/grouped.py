@@ -27,8 +27,8 @@ class Scaler(ColumnStage, Fitting):
         require_choice("unseen", self.unseen, ("overall", "null", "error"))
 
     @abstractmethod
-    def _aggregates(self, finite: pl.Expr) -> dict[str, pl.Expr]:
-        """What is gathered of one column and group, with `count` among it."""
+    def _summaries(self, keys: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+        """Returns a row for each column and group, with `group`, `column` and `count` among its fields."""
 
     @abstractmethod
     def _combined(self, parts: pl.DataFrame) -> pl.DataFrame:
@@ -45,25 +45,10 @@ class Scaler(ColumnStage, Fitting):
         """The frame with any columns that the result needs, whose names start with SCRATCH, and the result."""
 
     def summarize(self, batch: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-        numbers = as_numbers(batch.lazy(), columns, number_reader(columns, self.decimal, self.decimal_marks)).values()
+        numbers = as_numbers(batch.lazy(), columns, number_reader(columns, self.decimal, self.decimal_marks))
         warn_of_empty_keys(batch, self.by)
-        values = batch.select(
-            *(each.alias(str(n)) for n, each in enumerate(numbers)), group=group_key(batch.schema, self.by)
-        )
-        is_finite = values.select(pl.exclude("group").is_finite().all(ignore_nulls=False)).row(0)
-        parts = []
-        for number, name in enumerate(columns):
-            value = pl.col(str(number))
-            finite = value if is_finite[number] else value.filter(value.is_finite())
-            fields = {"column": pl.lit(name), **self._aggregates(finite)}
-            parts.append(pl.struct(each.alias(field) for field, each in fields.items()).alias(str(number)))
-        wide = (
-            values.group_by("group", maintain_order=True).agg(parts)
-            if self.by
-            else values.select(*parts, group=pl.lit(""))
-        )
-        groups, *found = wide.select("group", pl.exclude("group"))
-        return pl.concat([groups] * len(found)).to_frame().hstack(pl.concat(found).struct.unnest())
+        group_key(batch.schema, self.by)  # refuses a type that cannot name a group
+        return self._summaries(batch.select(pl.selectors.by_name(self.by)), batch.select(numbers.values()))
 
     def merge(self, first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
         return self._combined(pl.concat([first, second]))
@@ -71,7 +56,10 @@ class Scaler(ColumnStage, Fitting):
     def with_statistics(self, statistics: pl.DataFrame) -> Self:
         fitted = super().with_statistics(statistics := self._combined(statistics))
         tables = {}
-        for (name,), part in statistics.partition_by("column", as_dict=True).items():
+        names = statistics["column"].unique(maintain_order=True)
+        for name, part in zip(
+            names, statistics.partition_by("column") if len(names) > 1 else [statistics], strict=True
+        ):
             if (seen := part.filter(pl.col("count") > 0)).is_empty():
                 raise InputError(
                     f"the column {name!r} has no finite number to fit on. Leave it out, or check the input."

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Literal
 
+import nanoarrow as na
 import numpy as np
 import polars as pl
 
 from textnorm.numeric.base import as_interval, require_choice, require_number
+from textnorm.numeric.columns import group_key
 from textnorm.numeric.grouped import SCRATCH, Affine, Parameter, Scaler, looked_up, or_one
 from textnorm.numeric.sketch import Sketch, SortedGroups
 
@@ -33,13 +35,27 @@ class _Sketched(Scaler):
         """The most by which a fitted quantile can be off, as a share of the rows. It is 0 if all are exact."""
         return float(self._fit.select((pl.col("error") / pl.col("count").clip(1)).max()).item())
 
-    def _aggregates(self, finite: pl.Expr) -> dict[str, pl.Expr]:
-        return {
-            "count": finite.len().cast(pl.Int64),
-            "values": finite.implode(),
-            "weights": finite.is_not_null().cast(pl.Int64).implode(),
-            "error": pl.lit(0, pl.Int64),
-        }
+    def _summaries(self, keys: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+        return pl.concat(self._summary(keys, column) for column in numbers)
+
+    def _summary(self, keys: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
+        # Polars has a fast way only for an aggregation as plain as this one.
+        rows = pl.DataFrame([*keys, values.alias(SCRATCH)])
+        rows = rows if values.is_finite().all(ignore_nulls=False) else rows.filter(values.is_finite())
+        groups = (
+            rows.group_by(pl.exclude(SCRATCH), maintain_order=True).agg(SCRATCH)
+            if self.by
+            else rows.select(pl.col(SCRATCH).implode())
+        )
+        own = groups[SCRATCH]
+        return groups.select(
+            group=group_key(keys.schema, self.by),
+            column=pl.lit(values.name),
+            count=own.list.len().cast(pl.Int64),
+            values=own,
+            weights=_ones_like(own),
+            error=pl.lit(0, pl.Int64),
+        )
 
     def _overall(self, statistics: pl.DataFrame) -> pl.DataFrame:
         lists = pl.col("values", "weights").explode(empty_as_null=False).implode()
@@ -49,7 +65,7 @@ class _Sketched(Scaler):
     def _combined(self, parts: pl.DataFrame) -> pl.DataFrame:
         lists = pl.col("values", "weights").list.explode(empty_as_null=False, keep_nulls=False)
         joined = parts
-        if parts.select(pl.struct("group", "column").is_duplicated().any()).item():
+        if any(part["group"].n_unique() < len(part) for part in parts.select("group", "column").partition_by("column")):
             joined = parts.group_by("group", "column", maintain_order=True).agg(
                 pl.col("count").sum(), lists, pl.col("error").sum()
             )
@@ -67,6 +83,12 @@ class _Sketched(Scaler):
             error=pl.Series([each.error for each in sketches], dtype=pl.Int64),
         )
         return pl.concat([joined.filter(~is_long), shortened]).sort("index").drop("index")
+
+
+def _ones_like(lists: pl.Series) -> pl.Series:
+    offsets = np.append(0, np.cumsum(lists.list.len().to_numpy(), dtype=np.int64))
+    ones = na.c_array(np.ones(offsets[-1], np.int64), na.int64())
+    return pl.Series(na.c_array_from_buffers(na.large_list(na.int64()), len(lists), [None, offsets], children=[ones]))
 
 
 def _sketches(statistics: pl.DataFrame) -> Iterator[Sketch]:

@@ -8,6 +8,7 @@ import polars as pl
 
 from textnorm.core.errors import InputError
 from textnorm.numeric.base import as_interval, require_choice, require_number
+from textnorm.numeric.columns import group_key
 from textnorm.numeric.grouped import Affine, Parameter, or_one
 
 _COUNT, _MEAN, _RESIDUE, _SQUARES, _MIN, _MAX = map(pl.col, ("count", "mean", "residue", "squares", "min", "max"))
@@ -19,6 +20,24 @@ class _MomentScaler(Affine):
 
     Without it, merging many small parts of a column such as 10000000.1 would lose most of the spread's digits.
     """
+
+    def _summaries(self, keys: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+        columns, groups = numbers.columns, keys.select(group=group_key(keys.schema, self.by)) if self.by else []
+        values = pl.DataFrame([*(each.alias(str(n)) for n, each in enumerate(numbers)), *groups])
+        is_finite = values.select(pl.exclude("group").is_finite().all(ignore_nulls=False)).row(0)
+        parts = []
+        for number, name in enumerate(columns):
+            value = pl.col(str(number))
+            finite = value if is_finite[number] else value.filter(value.is_finite())
+            fields = {"column": pl.lit(name), **self._aggregates(finite)}
+            parts.append(pl.struct(each.alias(field) for field, each in fields.items()).alias(str(number)))
+        wide = (
+            values.group_by("group", maintain_order=True).agg(parts)
+            if self.by
+            else values.select(*parts, group=pl.lit(""))
+        )
+        names, *found = wide.select("group", pl.exclude("group"))
+        return pl.concat([names] * len(found)).to_frame().hstack(pl.concat(found).struct.unnest())
 
     def _aggregates(self, finite: pl.Expr) -> dict[str, pl.Expr]:
         shifted = finite - finite.first()

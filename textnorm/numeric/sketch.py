@@ -40,6 +40,15 @@ class Sketch(NamedTuple):
         return Sketch(self.values[kept], weights, self.error + int(moved.max()))
 
 
+def _sorted_runs(values: Floats, firsts: NDArray[np.int64], lengths: NDArray[np.int64]) -> Floats:
+    """Runs of one length are sorted together, as the rows of a matrix. Polars' list.sort is many times slower."""
+    result, order = values.copy(), np.argsort(lengths, kind="stable")
+    for runs in np.split(order, np.flatnonzero(np.diff(lengths[order])) + 1):
+        places = firsts[runs, None] + np.arange(lengths[runs[0]])
+        result[places] = np.sort(values[places], axis=1)
+    return result
+
+
 class SortedGroups:
     """The sketches of many groups, end to end, so that one search finds the quantiles of all of them."""
 
@@ -48,13 +57,14 @@ class SortedGroups:
         flat = weights.explode(empty_as_null=False).to_numpy()
         lengths = values.list.len().cast(pl.Int64).to_numpy()
         firsts = np.cumsum(lengths) - lengths
-        self._values = values.list.sort().explode(empty_as_null=False).to_numpy()
+        unsorted = values.explode(empty_as_null=False).to_numpy()
+        self._values = _sorted_runs(unsorted, firsts, lengths)
         if len(weighted := np.flatnonzero(np.maximum.reduceat(flat, firsts) > 1)):
             # Only a group that once outgrew the limit has weights, so these are few.
             flat = flat.copy()
             for group in weighted.tolist():
                 own = slice(firsts[group], firsts[group] + lengths[group])
-                flat[own] = flat[own][np.argsort(values[group].to_numpy())]
+                flat[own] = flat[own][np.argsort(unsorted[own])]
         self._ranks = np.cumsum(flat)
         self.counts: NDArray[np.int64] = np.add.reduceat(flat, firsts)
         self._before = np.cumsum(self.counts) - self.counts

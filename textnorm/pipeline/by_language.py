@@ -120,7 +120,7 @@ class ByLanguage(CountingStage):
         )
 
     def inverse_transform(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
-        if any(source == target for source, target in columns.items()):
+        if any(source == target or target not in frame.collect_schema() for source, target in columns.items()):
             raise SettingError("text that was normalized in place cannot be undone. Give its step an 'into'.")
         return frame
 

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from textnorm.core.errors import SettingError
+from textnorm.core.errors import OutputError, SettingError
 from textnorm.core.summary import Summary
 from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import make_folder, open_output, parts_folder, remove_leftovers
@@ -66,6 +66,12 @@ def is_in_place(sources: Sequence[Path], target: Path) -> bool:
             if source.samefile(target):
                 return True
     return False
+
+
+def _tidy(target: Path) -> None:
+    """Removes what a worker that died had begun to write."""
+    with suppress(OutputError):
+        remove_leftovers(target)
 
 
 def run_files(
@@ -125,6 +131,8 @@ def run_files(
     within_file = (lambda count: None) if engine.is_ray else advance
     with ExitStack() as folders, engine.workers(job.gpus) as workers:
         plans = []
+        for task in pending if engine.is_ray else ():
+            folders.callback(_tidy, task.target)
         for task, count in zip(pending, workers.shares([task.sources[0] for task in pending]), strict=True):
             if len(parts := job.parts(task.sources[0], task.target, count)) < 2:
                 plans.append((task, [task], []))

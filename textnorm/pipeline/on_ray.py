@@ -190,7 +190,8 @@ def map_items(gpus: float, function: Callable[[_Item], _Result], items: Sequence
                 if index is not None:
                     results[index] = result
                 if waiting:
-                    running[worker.call.remote(items[waiting[0]])] = worker, waiting.popleft()
+                    index = waiting.popleft()
+                    running[worker.call.remote(items[index])] = worker, index
                 else:
                     ray.kill(worker)
             yield results.pop(upcoming)

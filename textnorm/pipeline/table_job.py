@@ -162,7 +162,7 @@ def open_for(
     """Opens a file with the columns that the steps read."""
     likely = (step.stage.legacy_encoding for step in steps if isinstance(step.stage, TextStage))
     keys = [name for step in steps if isinstance(step.stage, FrameStage) for name in step.stage.key_columns]
-    keys += [name for step in steps if isinstance(step.stage, RowFilter) for name in step.columns]
+    keys += [name for step in steps if isinstance(step.stage, RowFilter) or step.is_ordered for name in step.columns]
     reading = reading._replace(
         legacy_encoding=next(filter(None, likely), ""), numbers=tuple(number_columns(steps)), keys=tuple(keys)
     )

@@ -40,7 +40,7 @@ def scan_delimited(bytes block, unsigned char separator, Py_ssize_t width, const
                 while data[at] == SPACE and separator != SPACE:
                     at += 1
                 if data[at] == QUOTE:
-                    is_regular = at == start
+                    is_regular = is_regular and at == start
                     at += 1
                     while at < size and not (data[at] == QUOTE and data[at + 1] != QUOTE):
                         byte = data[at]

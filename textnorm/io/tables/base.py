@@ -35,7 +35,7 @@ class ReadOptions(NamedTuple):
     quotes: str | None = "lines"  # how a TSV file that reads both ways is taken. None refuses it.
     legacy_encoding: str = "cp1252"
     numbers: tuple[str, ...] = ()  # the columns that are read as numbers
-    keys: tuple[str, ...] = ()  # the columns whose values tell rows apart
+    keys: tuple[str, ...] = ()  # the columns whose values decide about other columns or rows
     row_groups: range | None = None  # the part of a Parquet file to read
 
 

@@ -25,7 +25,7 @@ from textnorm.io.tables.base import (
 )
 from textnorm.io.tables.fields import Splitter, quoted, quoted_column, unquoted, unquoted_column
 from textnorm.io.tables.numbers import decimal_mark
-from textnorm.io.tables.spans import Numbers, Replacements, ScannedBlock, ColumnSpans, changed, cut
+from textnorm.io.tables.spans import ColumnSpans, Numbers, Replacements, ScannedBlock, changed, cut
 from textnorm.io.tables.text_lines import TextLines, split_ending
 
 _SEPARATORS = ",;\t|"
@@ -171,7 +171,8 @@ class Delimited(TableFile):
         stream.write(b"\xef\xbb\xbf" if self._source.needs_bom else b"")
         for batch in batches:
             # Where the first lines show no mark, the one that the numbers were read by is taken.
-            marks = {name: mark or self.decimal_marks.get(name, "") for name, mark in marks.items()}
+            read_by = self.decimal_marks if self.separator != "," else {}
+            marks = {name: mark or read_by.get(name, "") for name, mark in marks.items()}
             texts = pl.DataFrame(
                 [self._as_texts(batch.frame[name], mark).fill_null("") for name, mark in marks.items()]
             )

@@ -36,7 +36,9 @@ def unquoted_column(fields: pl.Series) -> pl.Series:
     """For the fields of a scanned block, whose quotes are sound."""
     if not (is_quoted := fields.str.starts_with('"')).any():
         return fields
-    inner = fields.str.strip_prefix('"').str.strip_suffix('"').str.replace_all('""', '"', literal=True)
+    inner = fields.str.strip_prefix('"').str.strip_suffix('"')
+    if (has_quote := inner.str.contains('"', literal=True)).any():
+        inner = inner.scatter(has_quote.arg_true(), inner.filter(has_quote).str.replace_all('""', '"', literal=True))
     return inner.zip_with(is_quoted, fields)
 
 
@@ -44,13 +46,15 @@ def quoted_column(values: pl.Series, separator: str, like: pl.Series | None) -> 
     """Does what `quoted` does, for fields of a scanned block."""
     needs_quotes = values.str.contains_any([separator, "\n", "\r"])
     has_quote = values.str.contains('"', literal=True)
+    has_any_quote = has_quote.any()
     if like is not None:
         needs_quotes |= like.str.starts_with('"')
-        if has_quote.any():
+        if has_any_quote:
             has_quote &= ~like.str.contains('"', literal=True) | values.str.contains('^ *"')
     if not (needs_quotes := needs_quotes | has_quote).any():
         return values
-    return ('"' + values.str.replace_all('"', '""', literal=True) + '"').zip_with(needs_quotes, values)
+    doubled = values.str.replace_all('"', '""', literal=True) if has_any_quote else values
+    return pl.select(pl.concat_str(pl.lit('"'), doubled, pl.lit('"'))).to_series().zip_with(needs_quotes, values)
 
 
 class Splitter:

@@ -16,7 +16,7 @@ from textnorm.io.tables._scanning import scan_json_lines
 from textnorm.io.tables.base import BadRow, Batch, Record, TableFile, as_text, folded, in_batches, scanned_batch
 from textnorm.io.tables.json_values import DECODER, ShapeError, encoded, has_path, value_at
 from textnorm.io.tables.nested import ITEMS, Keys, keys_of
-from textnorm.io.tables.spans import Replacements, ScannedBlock, ColumnSpans, changed, cut
+from textnorm.io.tables.spans import ColumnSpans, Replacements, ScannedBlock, changed, cut
 from textnorm.io.tables.text_lines import TextLines
 
 SAMPLE_ROWS = 1000

@@ -169,8 +169,7 @@ class Workbook(TableFile):
         self.notes["formulas with no saved result read as empty"] += 0 if stays else formulas.count(False)
         if name in self.wanted:
             self.notes["error cells left as they are"] += sum(position in row.errors for row in rows)
-            # A formula's result still counts among the numbers, since later rows may depend on it.
-            hides_formulas = stays and name not in (*self.reading.numbers, *self.reading.keys)
+            hides_formulas = stays and name not in self.reading.keys
             values = [
                 None if position in row.errors or (hides_formulas and position in row.formulas) else value
                 for row, value in zip(rows, values, strict=True)
