@@ -123,7 +123,7 @@ def test_windows_stay_inside_their_series():
 
 
 def test_a_window_with_a_gap_in_its_answer_is_left_out():
-    frame = pl.DataFrame({"x": [1.0, 3, None, 4], "y": [0, float("nan"), 1, None]})
+    frame = pl.DataFrame({"x": [1.0, 3, None, 4], "y": [0.0, float("nan"), 1, None]})
     assert [answer.item() for _, answer in WindowDataset(frame, "x", lookback=1, horizon=1)] == [3, 4]
     assert [answer.item() for _, answer in WindowDataset(frame, "x", lookback=1, label="y")] == [0, 1]
 

@@ -29,7 +29,8 @@ def chats(number):
     [
         (
             "a.jsonl",
-            '{"n":1.50,"messages" : [ {"content":"a @","x":{"content":"2"}},{"content" :null}],"meta":{"title":"b @"}}\r\n',
+            '{"n":1.50,"messages" : [ {"content":"a @","x":{"content":"2"}},{"content" :null}],'
+            '"meta":{"title":"b @"}}\r\n',
         ),
         ("a.jsonl", '{"messages":[{"Content":"a @"},{"tool":"2"},null]}\n\n{"meta":{"title":"b @"},"id":1e400}'),
         ("a.json", '{"messages":[{"content":"a @"}],"meta":{"title":"b @"}}\n{"messages":[]}\n'),

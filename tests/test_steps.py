@@ -111,7 +111,7 @@ def test_columns_are_chosen_by_glob_or_type_and_a_fit_stores_them(run, tmp_path,
         (lambda: ByLanguage("lang", "spokn"), "Did you mean 'spoken'"),
         (
             lambda: Pipeline([Step(ByLanguage("lang", options={"a": "b"}), "t")]).transform(MIXED),
-            "for the rows in 'en'",
+            "for the rows in '.*': unknown option",
         ),
         (lambda: Pipeline([Step(Trim(), "z*")]).transform(MIXED), "no column matches 'z"),
         (lambda: Pipeline([Step(Trim(), "type:txt")]).transform(MIXED), "Did you mean 'text'"),

@@ -84,6 +84,20 @@ def test_large_integers_stay_whole(through, tmp_path):
     assert mixed.text == "t,n\na,0.5\na,9007199254740993\n"
 
 
+def test_a_column_that_is_only_read_as_numbers_stays_as_it_is(through):
+    step = Step(identity().stage, "x", "z")
+    assert through("a.csv", "x\n007\n", step, output="a.jsonl").text == '{"x":"007","z":7.0}\n'
+    assert through("b.jsonl", '{"x":9007199254740993}', step, output="b.csv").text.startswith("x,z\n9007199254740993,")
+
+
+def test_far_dates_from_spark_do_not_wrap_around(through, tmp_path):
+    pa, pq = pytest.importorskip("pyarrow"), pytest.importorskip("pyarrow.parquet")
+    for moments in pa.array([253402214400 * 10**6], pa.timestamp("us")), pa.array([1], pa.timestamp("ns")):
+        table = pa.table({"t": ["a"], "when": moments})
+        pq.write_table(table, tmp_path / "a.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+        assert pq.read_table(through("a.parquet", None).path) == table
+
+
 def test_a_tsv_file_that_reads_both_ways_is_refused_until_told(through):
     content = 'id\tt\n1\t"2 cats\n3\tdogs"\n'
     with pytest.raises(TextnormError, match=r"lines 2 to 3: .*one row.*2 rows.*--quotes csv or --quotes text"):
@@ -121,6 +135,10 @@ def test_a_key_matches_in_any_case_in_every_row(through):
         {"rows without the key 't'": 1},
     )
     assert through("k.jsonl", None, output="k.csv").text == "t,u\nTwo cats,\nThree cats,\n,1\n"
+
+
+def test_two_spellings_in_one_row_are_two_keys(through):
+    assert through("k.jsonl", '{"t":"a 2","T":"a 2"}\n{"T":"a 2"}').text == '{"t":"a two","T":"a 2"}\n{"T":"a 2"}'
 
 
 def test_null_and_empty_keys_in_one_group_are_reported():

@@ -33,7 +33,7 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
             with path.open("wb") as stream:
                 yield stream
         else:
-            with _replacing(path) as stream, packing(path, stream) as packed:
+            with _replacing(path) as partial, packing(path, partial) as packed:
                 yield packed
     except BrokenPipeError:
         raise

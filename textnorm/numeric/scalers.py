@@ -22,7 +22,8 @@ class _MomentScaler(Affine):
     """
 
     def _summaries(self, keys: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
-        columns, groups = numbers.columns, keys.select(group=group_key(keys.schema, self.by)) if self.by else []
+        columns = numbers.columns
+        groups = keys.select(group=group_key(keys.schema, self.by)).get_columns() if self.by else []
         values = pl.DataFrame([*(each.alias(str(n)) for n, each in enumerate(numbers)), *groups])
         is_finite = values.select(pl.exclude("group").is_finite().all(ignore_nulls=False)).row(0)
         parts = []

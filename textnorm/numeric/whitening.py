@@ -9,7 +9,17 @@ import polars as pl
 
 from textnorm.core.errors import InputError, SettingError
 from textnorm.numeric.base import Fitting, require_choice, require_number
-from textnorm.numeric.columns import NOISE, Floats, as_numbers, as_vectors, matrix, named, require_vectors, vector_type
+from textnorm.numeric.columns import (
+    NOISE,
+    Floats,
+    as_numbers,
+    as_vectors,
+    matrix,
+    named,
+    number_reader,
+    require_vectors,
+    vector_type,
+)
 
 _MOST_DIMENSIONS = 16_384
 
@@ -86,7 +96,11 @@ class Whiten(Fitting):
     def summarize(self, batch: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
         weights = np.ones(len(batch))
         if self.weights:
-            weights = batch.select(as_numbers(batch.lazy(), [self.weights], None).values()).to_series().to_numpy()
+            weights = (
+                batch.select(as_numbers(batch.lazy(), [self.weights], number_reader([self.weights], None)).values())
+                .to_series()
+                .to_numpy()
+            )
             if (weights < 0).any() or np.isinf(weights).any():
                 raise InputError(
                     f"the column {self.weights!r} holds a negative or infinite weight. Give counts or shares."

@@ -23,6 +23,7 @@ from textnorm.pipeline.step import Step
 _Apply = Callable[[pl.DataFrame], tuple[pl.DataFrame, Summary]]
 _Flow = Iterator[tuple[Batch, Summary]]
 _CHANGED, _ROW = "\1changed", "\1row"
+_TEXT = "\1text "  # starts the name under which a column waits that is read as numbers, and not written
 # A spreadsheet runs a cell that starts with one of these signs, unless it is a number.
 _FORMULA = r"^\s*(?:[=@]|[-+][\d\s.,]*[^\d\s.,])"
 FORMULA_NOTE = "cells that a spreadsheet would now run as a formula"
@@ -67,7 +68,10 @@ class BatchRunner:
         for batch, summary in flow:
             changed = int(batch.frame[_CHANGED].sum()) if _CHANGED in batch.frame else 0
             summary = replace(summary, rows=len(batch.frame), changed=changed, rejected=len(batch.bad_rows))
-            yield batch._replace(frame=batch.frame.drop(_CHANGED, strict=False)), summary
+            frame = batch.frame.drop(_CHANGED, strict=False)
+            for name in (name for name in self._numbers if _TEXT + name in batch.frame):
+                frame = frame.with_columns(frame[_TEXT + name].alias(name)).drop(pl.selectors.by_name(_TEXT + name))
+            yield batch._replace(frame=frame), summary
 
     def _parsed(self, table: TableFile, reader: NumberReader, given: tuple[Batch, Summary]) -> tuple[Batch, Summary]:
         batch, summary = given
@@ -76,7 +80,8 @@ class BatchRunner:
             reader.observe(pl.DataFrame([untyped(batch.frame, name) for name in names]))
         except InputError as error:
             raise InputError(f"{table.place(batch.lines[0])} or after: {error}") from None
-        result = _through(partial(_with_numbers, reader, names), (batch, summary))
+        unwritten = [name for name in names if table.written and name not in table.written]
+        result = _through(partial(_with_numbers, reader, names, unwritten), (batch, summary))
         for name, mark in reader.used().items():
             table.decimal_marks.setdefault(name, mark)
         return result
@@ -89,7 +94,10 @@ def untyped(frame: pl.DataFrame, name: str) -> pl.Series:
     return pl.select(pl.when(frame[TYPED + name].is_null()).then(frame[name])).to_series().alias(name)
 
 
-def _with_numbers(reader: NumberReader, names: list[str], frame: pl.DataFrame) -> tuple[pl.DataFrame, Summary]:
+def _with_numbers(
+    reader: NumberReader, names: list[str], unwritten: list[str], frame: pl.DataFrame
+) -> tuple[pl.DataFrame, Summary]:
+    frame = frame.with_columns(frame[name].alias(_TEXT + name) for name in unwritten)
     for name in names:
         numbers = reader.parsed(untyped(frame, name))
         if TYPED + name in frame:
@@ -109,7 +117,8 @@ def _apply(steps: Sequence[_OpenStep], for_spreadsheet: bool, frame: pl.DataFram
     total = Summary()
     frame = frame if _CHANGED in frame else frame.with_columns(pl.repeat(False, len(frame), eager=True).alias(_CHANGED))
     for step, advance, streams in steps:
-        step.check(schema := frame.schema)
+        schema = frame.schema
+        step.check(pl.Schema({name: dtype for name, dtype in schema.items() if not name.startswith("\1")}))
         is_nested = any(name not in schema for name in step.reads) or any("." in name for name in step.writes)
         frame = before = with_paths(frame.lazy(), step.reads).collect() if is_nested else frame
         for source, stream in streams.items():

@@ -130,7 +130,7 @@ def run_files(
     # Ray's workers cannot reach the progress bar, so there it moves once for each task.
     within_file = (lambda count: None) if engine.is_ray else advance
     with ExitStack() as folders, engine.workers(job.gpus) as workers:
-        plans = []
+        plans: list[tuple[_Task, list[_Task], list[object]]] = []
         for task in pending if engine.is_ray else ():
             folders.callback(_tidy, task.target)
         for task, count in zip(pending, workers.shares([task.sources[0] for task in pending]), strict=True):

@@ -31,9 +31,11 @@ def holds(schema: pl.Schema, name: str) -> bool:
 
 def without_paths(frame: pl.LazyFrame, before: pl.Schema, reads: Sequence[str], writes: Sequence[str]) -> pl.LazyFrame:
     """Puts what was written under a path into its record. `before` is the schema from before `with_paths`."""
+    # A new name is a path only if it stands beside one that the step reads.
+    parents = {keys_of(name, before)[:-1] for name in reads}
     for name in dict.fromkeys([*writes, *reads]):
         root, *keys = keys_of(name, before)
-        if not keys or root not in before:
+        if not keys or root not in before or (root, *keys[:-1]) not in parents:
             continue
         parent = type_at(before[root], tuple(keys[:-1]))
         while isinstance(parent, pl.List) and keys[-1] != ITEMS:
@@ -44,7 +46,7 @@ def without_paths(frame: pl.LazyFrame, before: pl.Schema, reads: Sequence[str], 
             schema, put = frame.collect_schema(), partial(_put, tuple(keys))
             dtype = put([pl.Series(each, dtype=schema[each]) for each in (root, name)]).dtype
             frame = frame.with_columns(pl.map_batches([named(root), named(name)], put, dtype, is_elementwise=True))
-        frame = frame.drop(pl.selectors.by_name(name))
+        frame = frame.drop(pl.selectors.by_name(name, require_all=False))
     return frame
 
 

@@ -102,7 +102,7 @@ class Step:
         frame = with_paths(frame, reads)
         require_columns(self.into, frame.collect_schema().names())
         restored = self.stage.inverse_transform(frame, dict(zip(self.into, self.columns, strict=True)))
-        return without_paths(restored, schema, reads, self.columns)
+        return without_paths(restored, schema, [*reads, *self.columns], self.columns)
 
 
 def input_columns(steps: Sequence[Step], *, fitting: bool = False) -> list[str]:

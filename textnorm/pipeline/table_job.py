@@ -19,7 +19,7 @@ from textnorm.io.lines import STANDARD_STREAM
 from textnorm.io.output import open_output
 from textnorm.io.paths import format_of, rejects_path
 from textnorm.io.tables import ReadOptions, open_table, output_format, write_table
-from textnorm.io.tables.base import Batch, TableFile
+from textnorm.io.tables.base import BadRow, Batch, TableFile
 from textnorm.pipeline import resume, storage
 from textnorm.pipeline.batches import BatchRunner, number_columns
 from textnorm.pipeline.choosing import chosen, has_choices, is_choice
@@ -146,7 +146,7 @@ def steps_for(steps: Sequence[Step], source: Path, reading: ReadOptions) -> Sequ
 
 def first_rows(table: TableFile, count: int, *, whole: bool = False) -> Batch:
     """Returns the start of the first batch that has rows, with the bad rows up to there."""
-    bad_rows = []
+    bad_rows: list[BadRow] = []
     for batch in table.batches(whole):
         bad_rows += batch.bad_rows
         if len(batch.frame):

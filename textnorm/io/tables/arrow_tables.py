@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -42,7 +43,7 @@ class ArrowTable(Columnar):
         source = self.resources.enter_context(pa.OSFile(str(self._file)))
         try:
             if self.format == "parquet":
-                self._reader = pq.ParquetFile(source, buffer_size=READ_SIZE, pre_buffer=False)
+                self._reader = _open_parquet(source)
                 schema, metadata = self._reader.schema_arrow, dict(self._reader.metadata.metadata or {})
                 metadata.pop(b"ARROW:schema", None)
                 self._arrow_schema = schema.with_metadata(metadata | (schema.metadata or {}))
@@ -97,7 +98,7 @@ class ArrowTable(Columnar):
             yield self._frame(table, whole=whole), None if whole else _Rows(table)
 
     def write(self, batches: Iterator[Batch], written: Sequence[str], stream: BinaryIO) -> None:
-        tables = (self._table(batch) for batch in batches)
+        tables: Iterator[Any] = map(self._table, batches)
         first = next(tables)
         tables = chain(
             [first], (table.cast(first.schema) if table.schema != first.schema else table for table in tables)
@@ -150,6 +151,20 @@ class ArrowTable(Columnar):
                 metadata = _with_pandas_type(metadata, column.name, values.type)
             table = table.set_column(place, field, values)
         return table.replace_schema_metadata(metadata)
+
+
+def _open_parquet(source: Any) -> Any:
+    """In nanoseconds, Spark's INT96 timestamps wrap around outside the years 1677 to 2262."""
+    opened = partial(pq.ParquetFile, source, buffer_size=READ_SIZE, pre_buffer=False)
+    reader = opened()
+    if paths := [column.path for column in reader.schema if column.physical_type == "INT96"]:
+        coarse = opened(coerce_int96_timestamp_unit="us")
+        for fine, wide in zip(reader.iter_batches(columns=paths), coarse.iter_batches(columns=paths), strict=True):
+            try:
+                wide.cast(fine.schema)
+            except pa.ArrowInvalid:
+                return coarse
+    return reader
 
 
 def _with_pandas_type(metadata: dict[bytes, bytes], name: str, dtype: Any) -> dict[bytes, bytes]:

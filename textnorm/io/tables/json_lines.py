@@ -14,7 +14,7 @@ from textnorm.core.errors import InputError, SettingError, unknown
 from textnorm.io.tables import json_values
 from textnorm.io.tables._scanning import scan_json_lines
 from textnorm.io.tables.base import BadRow, Batch, Record, TableFile, as_text, folded, in_batches, scanned_batch
-from textnorm.io.tables.json_values import DECODER, ShapeError, encoded, has_path, value_at
+from textnorm.io.tables.json_values import DECODER, ExactKey, ShapeError, encoded, has_path, value_at
 from textnorm.io.tables.nested import ITEMS, Keys, keys_of
 from textnorm.io.tables.spans import ColumnSpans, Replacements, ScannedBlock, changed, cut
 from textnorm.io.tables.text_lines import TextLines
@@ -51,6 +51,13 @@ class JsonLines(TableFile):
         if self._sample and not any(has_path(row, keys) for row in self._sample):
             known = {path for row in self._sample for path in json_values.paths_of("", row)}
             raise unknown("column", name, sorted(known)[:40], f"in {self.name}")
+        # Where one row has two spellings, they are different keys.
+        for row in self._sample:
+            spellings = {path for path in json_values.paths_of("", row) if folded(path) == folded(name)}
+            if len(spellings) > 1 and name not in spellings:
+                raise InputError(f"{self.name} has {len(spellings)} keys named {name!r}. Spell one as it does.")
+            if len(spellings) > 1:
+                return tuple(map(ExactKey, keys))
         return keys
 
     def _type(self, name: str) -> pl.DataType:
@@ -74,7 +81,7 @@ class JsonLines(TableFile):
         """Whole numbers stay whole where they tell rows apart, and where a float would round them."""
         numbers = [value for value in values if type(value) in (int, float)]
         is_large = any(type(value) is int and abs(value) > _EXACT for value in numbers)
-        if name in self.reading.numbers or not (is_large or name in self.reading.keys):
+        if not is_large and (name in self.reading.numbers or name not in self.reading.keys):
             return pl.Float64()
         return _exact_type(numbers)
 
@@ -170,7 +177,7 @@ class JsonLines(TableFile):
         own = [keys[0] for keys in self._paths.values() if len(keys) == 1]
         keys = list(dict.fromkeys(key for row in rows for key in row if key not in own))
         # Another spelling of a wanted key is that key, unless a row has both.
-        spellings = {key: each for key in keys for each in own if folded(each) == folded(key)}
+        spellings = {key: each for key in keys for each in own if type(each) is str and folded(each) == folded(key)}
         keys = [k for k in keys if k not in spellings or any(k in row and spellings[k] in row for row in rows)]
         try:
             if schema is not None and (late := [key for key in keys if key not in schema]):
@@ -187,14 +194,12 @@ class JsonLines(TableFile):
             raise InputError(f"{self.place(line)} or after: {cause}. Write the output as .jsonl.") from None
 
     def _target(self, name: str) -> Keys:
-        """A new name is a path if it leads into objects that the file has."""
+        """A new name is a path if it stands beside one that is read."""
         if name in self._paths:
             return self._paths[name]
         keys = keys_of(name)
-        paths = (path for row in self._sample for path in json_values.paths_of("", row))
-        has_parent = len(keys) > 1 and any(path.startswith(name.rpartition(".")[0] + ".") for path in paths)
-        is_sibling = any(each[:-1] == keys[:-1] for each in self._paths.values())
-        return keys if keys[-1] != ITEMS and (has_parent or is_sibling) else (name,)
+        is_beside = any(keys_of(each)[:-1] == keys[:-1] for each, own in self._paths.items() if own[1:])
+        return keys if is_beside and keys[-1] != ITEMS else (name,)
 
     def write(self, batches: Iterator[Batch], written: Sequence[str], stream: BinaryIO) -> None:
         targets = {name: self._target(name) for name in written}

@@ -13,6 +13,7 @@ from textnorm.io.tables.nested import ITEMS, Keys
 DECODER = json.JSONDecoder(strict=False)
 _BEFORE_TOKEN = re.compile(r"[\s,:]*")
 _ESCAPES = {character: json.dumps(character)[1:-1] for character in (*map(chr, range(32)), '"', "\\")}
+_DEEPEST = 32
 Change = tuple[int, int, str]
 
 
@@ -20,24 +21,31 @@ class ShapeError(ValueError):
     """A record does not have the shape that a path describes."""
 
 
+class ExactKey(str):
+    """A key that no other spelling stands for."""
+
+
 def key_in(record: dict[str, Any], key: str) -> str | None:
     """Returns the record's own spelling of a key."""
     if key in record:
         return key
-    found = [each for each in record if folded(each) == folded(key)]
+    found = [] if isinstance(key, ExactKey) else [each for each in record if folded(each) == folded(key)]
     if len(found) > 1:
         raise ShapeError(f"the keys {found[0]!r} and {found[1]!r} both match {key!r}. Rename one.")
     return next(iter(found), None)
+
+
+def _has_shape(value: object, key: str) -> bool:
+    return isinstance(value, list if key == ITEMS else dict)
 
 
 def value_at(value: Any, keys: Keys) -> Any:
     """Returns what lies under the keys, inside a list for each ITEMS. What is missing is None."""
     if not keys or value is None:
         return value
-    if not isinstance(value, list if keys[0] == ITEMS else dict):
-        raise ShapeError(
-            f"it has {json.dumps(value)[:40]} where {'a list' if keys[0] == ITEMS else 'an object'} is due."
-        )
+    if not _has_shape(value, keys[0]):
+        due = "a list" if keys[0] == ITEMS else "an object"
+        raise ShapeError(f"it has {json.dumps(value)[:40]} where {due} is due.")
     if keys[0] == ITEMS:
         return [value_at(item, keys[1:]) for item in value]
     return None if (key := key_in(value, keys[0])) is None else value_at(value[key], keys[1:])
@@ -54,6 +62,9 @@ def has_path(value: Any, keys: Keys) -> bool:
 
 
 def paths_of(name: str, value: Any) -> Iterator[str]:
+    """Yields the path of each value in a record, down to a fixed depth."""
+    if name.count(".") + name.count(ITEMS) > _DEEPEST:
+        return
     if isinstance(value, dict) and value:
         for key, inner in value.items():
             yield from paths_of(f"{name}.{key}" if name else key, inner)
@@ -96,7 +107,7 @@ def changes(text: str, start: int, old: Any, keys: Keys, new: Any, *, is_added: 
         return
     if old is None:
         return
-    if not isinstance(old, list if keys[0] == ITEMS else dict):
+    if not _has_shape(old, keys[0]):
         raise ShapeError("it has no place for the result. Write that to a new key at the top level.")
     if keys[0] == ITEMS:
         if not isinstance(new, list) or len(new) != len(old):
@@ -125,7 +136,8 @@ def changes(text: str, start: int, old: Any, keys: Keys, new: Any, *, is_added: 
 
 
 def applied(text: str, found: list[Change]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, new in found:
         pieces += text[position:start], new
         position = end
