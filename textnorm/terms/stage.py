@@ -17,7 +17,7 @@ from textnorm.terms.running_text import Finder
 KIND = "terms"
 _DEFAULTS = {"mode": "mention", "threshold": "0.3", "top_k": "5", "encoder": "", "device": "auto", "encoding": ""}
 _MOST_MATCHES = 1000
-_DOUBTFUL = 0.6  # a link that scores under this is often wrong
+_DOUBTFUL = 0.6  # under this, a mention and a name may share no more than one word
 
 
 class Terms(ConfiguredStage, LinkingStage):
