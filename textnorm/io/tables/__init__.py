@@ -55,9 +55,9 @@ def open_table(path: Path, wanted: Sequence[str], reading: ReadOptions) -> Itera
 
 def _opened(path: Path, name: str, wanted: Sequence[str], reading: ReadOptions, resources: ExitStack) -> TableFile:
     if _TABLES[name] is Columnar and find_spec("pyarrow"):
-        from textnorm.io.tables.arrow_tables import ArrowTable, UnknownTypeError
+        from textnorm.io.tables.arrow_tables import ArrowTable, LeftToPolarsError
 
-        with suppress(UnknownTypeError):
+        with suppress(LeftToPolarsError):
             return ArrowTable(path, name, wanted, reading, resources)
     return _TABLES[name](path, name, wanted, reading, resources)
 

@@ -9,6 +9,8 @@ import numpy as np
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
+from textnorm.io._utf8 import count_line_ends
+
 cdef enum:
     DEEPEST = 64
     LF = 10
@@ -28,10 +30,13 @@ def scan_delimited(bytes block, unsigned char separator, Py_ssize_t width, const
         raise ValueError("each field needs a slot")
     cdef const unsigned char *data = block
     cdef Py_ssize_t size = len(block), at = 0, rows = 0, line = 0, done = 0, done_lines = 0, field, start
-    table = np.empty((block.count(b"\n") + 1, 6 + 2 * max(slots)), np.int64)
+    table = np.empty((count_line_ends(block) + 1, 6 + 2 * max(slots)), np.int64)
     cdef int64_t[:, ::1] out = table
     cdef bint is_regular = True, is_filled
     cdef unsigned char byte
+    cdef bint is_special[256]
+    for field in range(256):
+        is_special[field] = field in (0, LF, CR, QUOTE, separator)
     with nogil:
         while at < size and is_regular:
             out[rows, 0], out[rows, 1], field, is_filled = line, at, 0, False
@@ -51,6 +56,8 @@ def scan_delimited(bytes block, unsigned char separator, Py_ssize_t width, const
                         elif byte != SPACE and byte != QUOTE:
                             is_filled = True
                         at += 2 if byte == QUOTE else 1
+                        while is_filled and not is_special[data[at]]:
+                            at += 1
                     at += 1
                     if at > size:
                         break
@@ -58,6 +65,8 @@ def scan_delimited(bytes block, unsigned char separator, Py_ssize_t width, const
                     is_filled |= at < size and data[at] != separator and data[at] != LF and data[at] != CR
                     while at < size and data[at] != separator and data[at] != LF and data[at] != CR:
                         at += 1
+                        while not is_special[data[at]]:
+                            at += 1
                 if field < width and slots[field] >= 0:
                     out[rows, 4 + 2 * slots[field]], out[rows, 5 + 2 * slots[field]] = start, at
                 field += 1
@@ -227,7 +236,7 @@ def scan_json_lines(bytes block, list path):
     for index, (plain, escaped) in enumerate(path):
         keys[index].plain, keys[index].plain_size = <bytes?>plain, len(plain)
         keys[index].escaped, keys[index].escaped_size = <bytes?>escaped, len(escaped)
-    table = np.empty((block.count(b"\n") + 1, 5), np.int64)
+    table = np.empty((count_line_ends(block) + 1, 5), np.int64)
     spans = np.empty((size // 3 + 1, 2), np.int64)  # no value with its comma is shorter
     cdef int64_t[:, ::1] out = table, found = spans
     scan.data, scan.path, scan.steps = block, &keys[0], len(path)

@@ -24,8 +24,8 @@ _GROUP_ROWS, _GROUP_BYTES = 1 << 17, 32 << 20
 _BEYOND_POLARS = re.compile(r"tz=[-+]\d\d:?(?!00)\d\d|decimal256")
 
 
-class UnknownTypeError(Exception):
-    """The file has a type that only Polars knows, such as Int128."""
+class LeftToPolarsError(Exception):
+    """The file has a type that only Polars knows, or only plain numbers, which Polars keeps and writes faster."""
 
 
 class _Rows(Carried):
@@ -51,7 +51,15 @@ class ArrowTable(Columnar):
                 self._reader = (pa.ipc.open_stream if self._is_stream else pa.ipc.open_file)(source)
                 self._arrow_schema = self._reader.schema
         except pa.ArrowNotImplementedError:
-            raise UnknownTypeError from None
+            raise LeftToPolarsError from None
+        is_plain = all(
+            pa.types.is_integer(each) or each in (pa.float32(), pa.float64()) for each in self._arrow_schema.types
+        )
+        has_extras = self._arrow_schema.metadata or any(
+            each.metadata or not each.nullable for each in self._arrow_schema
+        )
+        if is_plain and not has_extras and self.reading.row_groups is None:
+            raise LeftToPolarsError
         return list(self._arrow_schema.names)
 
     def _advice(self) -> str:

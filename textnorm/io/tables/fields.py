@@ -44,7 +44,10 @@ def unquoted_column(fields: pl.Series) -> pl.Series:
 
 def quoted_column(values: pl.Series, separator: str, like: pl.Series | None) -> pl.Series:
     """Does what `quoted` does, for fields of a scanned block."""
-    needs_quotes = values.str.contains_any([separator, "\n", "\r"])
+    if like is not None and (was_quoted := like.str.starts_with('"')).all():
+        needs_quotes = was_quoted
+    else:
+        needs_quotes = values.str.contains_any([separator, "\n", "\r"])
     has_quote = values.str.contains('"', literal=True)
     has_any_quote = has_quote.any()
     if like is not None:

@@ -47,7 +47,7 @@ class TextLines:
             if not (has_tried and self._lines) and may_scan():
                 block, has_tried = b"".join(self._lines) or self._next_block(), True
                 self._lines.clear()
-                if block and is_utf8(block) and (found := scan(block, self._number + 1)):
+                if block and (not self.has_bad_bytes or is_utf8(block)) and (found := scan(block, self._number + 1)):
                     yield Record(self._number + 1, "", found[0])
                     self._held, self._number = block[found[1] :] + self._held, self._number + found[2]
                     continue
@@ -59,7 +59,7 @@ class TextLines:
     def _next_block(self) -> bytes:
         for block in self._blocks:
             self.needs_bom = block.needs_bom
-            self.has_bad_bytes |= not is_utf8(block.data)
+            self.has_bad_bytes = self.has_bad_bytes or not is_utf8(block.data)
             data = self._held + block.data
             # The next block may start with the LF of a last CR.
             end = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1 if data.endswith(b"\r") else len(data)
