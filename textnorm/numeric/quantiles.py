@@ -36,11 +36,11 @@ class _Sketched(Scaler):
         return float(self._fit.select((pl.col("error") / pl.col("count").clip(1)).max()).item())
 
     def _summaries(self, keys: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
-        return pl.concat(self._summary(keys, column) for column in numbers)
+        return pl.concat(self._summary(keys, column.name, column.alias(SCRATCH)) for column in numbers)
 
-    def _summary(self, keys: pl.DataFrame, values: pl.Series) -> pl.DataFrame:
+    def _summary(self, keys: pl.DataFrame, name: str, values: pl.Series) -> pl.DataFrame:
         # Polars has a fast way only for an aggregation as plain as this one.
-        rows = pl.DataFrame([*keys, values.alias(SCRATCH)])
+        rows = pl.DataFrame([*keys, values])
         rows = rows if values.is_finite().all(ignore_nulls=False) else rows.filter(values.is_finite())
         groups = (
             rows.group_by(pl.exclude(SCRATCH), maintain_order=True).agg(SCRATCH)
@@ -50,7 +50,7 @@ class _Sketched(Scaler):
         own = groups[SCRATCH]
         return groups.select(
             group=group_key(keys.schema, self.by),
-            column=pl.lit(values.name),
+            column=pl.lit(name),
             count=own.list.len().cast(pl.Int64),
             values=own,
             weights=_ones_like(own),
