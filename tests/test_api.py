@@ -80,3 +80,10 @@ def test_the_main_job_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "textnorm.fst._decoder" in loaded
     assert not {"pynini", "torch", "numpy", "polars"} & set(loaded)
+
+
+def test_a_language_or_task_that_contradicts_the_model_is_refused():
+    for settings, message in ({"lang": "xx"}, "language ckb, not xx"), ({"task": "lexical"}, "task orthography, not"):
+        with pytest.raises(textnorm.SettingError, match=message):
+            textnorm.load(model="ckb-orthography", **settings)
+    assert textnorm.load("ckb-IQ", "orthography", model="ckb-orthography").settings == {"model": "ckb-orthography"}

@@ -61,7 +61,9 @@ def load(
     choices = {name: str(value) for name, value in (options or {}).items()}
     if (vocabulary is not None) != (task == "terms" and model is None):
         raise SettingError("--task terms and --vocabulary go together, unless a --model holds the vocabulary.")
-    if grammar is None and model is None:
+    if model is not None:
+        _require_fit(model, lang, task)
+    elif grammar is None:
         model = catalog.default_model(lang, task)
     if model is not None or vocabulary is not None:
         if grammar is not None or classes is not None or skip:
@@ -76,6 +78,17 @@ def load(
     )
     chosen = {"classes": _names(classes), "skip": _names(skip), "lexicon": entries, "options": choices}
     return _with_lexicon(lambda plain: load_grammar(origin | chosen | {"lexicon": plain}), entries, patterns)
+
+
+def _require_fit(model: _PathLike, lang: str | None, task: str) -> None:
+    """A model has its own language and task. One that is named beside it must be the same."""
+    from textnorm.tasks.learned.folder import declared
+
+    own_lang, own_task = (declared(catalog.models().get(str(model), Path(model)), key) for key in ("lang", "task"))
+    if task not in (catalog.DEFAULT_TASK, own_task or task):
+        raise SettingError(f"the model {model} does the task {own_task}, not {task}. Leave out --task.")
+    if lang and own_lang not in (None, "und") and catalog.fallbacks(own_lang)[-1] != catalog.fallbacks(lang)[-1]:
+        raise SettingError(f"the model {model} is for the language {own_lang}, not {lang}. Leave out --lang.")
 
 
 def _entries(lexicon: Any) -> tuple[dict[str, str], list[PatternEntry]]:

@@ -60,7 +60,8 @@ def main() -> None:
     # Leaving by an exception lets a half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        app(prog_name="textnorm")
+        # On Windows, typer would expand wildcards itself, in column names too.
+        app(prog_name="textnorm", windows_expand_args=False)
     except TextnormError as error:
         print(f"textnorm: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, SettingError) else 1)

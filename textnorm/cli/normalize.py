@@ -1,13 +1,16 @@
 """`textnorm normalize`."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from textnorm.api import load
 from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
-from textnorm.cli.pipelines import run_job
+from textnorm.cli.pipelines import run_job, show_dry_run
 from textnorm.core.errors import SettingError
 from textnorm.core.stage import TextStage
 from textnorm.io.paths import expand, format_of, is_folder, markup_of, names_folder
@@ -51,19 +54,29 @@ def normalize(
     address: flags.Address = None,
     threads: flags.Threads = None,
     quiet: flags.Quiet = False,
+    lang_column: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The column with each row's language, in place of --lang.")
+    ] = None,
+    quotes: flags.Quotes = None,
+    dry_run: flags.DryRun = False,
 ) -> None:
     """Normalize text line for line, documents, or the columns of tables."""
+    build = load if lang_column is None else _by_language(lang_column, column)
 
-    def load(markup: str | None, strip: bool = strip_markup, options: list[str] | None = option) -> TextStage:
-        return flags.load_stage(lang, task, classes, skip, lexicon, options, grammar, model, vocabulary, markup, strip)
+    def stage_for(markup: str | None, strip: bool = strip_markup, options: list[str] | None = option) -> TextStage:
+        sources = grammar, model, vocabulary
+        return flags.load_stage(lang, task, classes, skip, lexicon, options, *sources, markup, strip, build)
 
+    protected = [path for path in (lexicon, grammar, vocabulary) if path]
     patterns, place = inputs or ["-"], Engine(engine, address, threads)
     # Text is read as rows only to set bad lines aside, or where Ray converts it to the output's format.
-    as_rows = column or on_error != "stop" or (place.is_ray and format_of(Path(output)) not in (None, "text"))
+    as_rows = (
+        column or dry_run or on_error != "stop" or (place.is_ray and format_of(Path(output)) not in (None, "text"))
+    )
     markups: list[str] = []
     if not column:
         paths = expand(patterns, leave_out=Path(output) if names_folder(output) else None, documents=True)
-        _require_text(paths, format, has_table_flags=bool(into or separator or sheet))
+        _require_text(paths, format, has_table_flags=bool(into or separator or sheet or quotes))
         markups = sorted({markup or ("" if format else markup_of(path) or "") for path in paths} - {"", "none"})
     if json and (as_rows or place.is_ray or is_folder(output, patterns, can_join=True)):
         raise SettingError("--json is for text that goes to one output. For a column's edits, use .textnorm.edits().")
@@ -72,15 +85,18 @@ def normalize(
         from textnorm.pipeline.document_job import DocumentJob
 
         if as_rows:
-            raise SettingError("a document has no rows to reject or to put in a table. Or pass --markup none.")
-        documents: dict[str, Any] = {each: load(each) for each in markups}
-        plain = load(None, False, [each for each in option or () if each.partition("=")[0].strip() not in OPTIONS])
-        return run_job(
-            DocumentJob(plain, documents, markup, encoding, as_json=json), patterns, output, place, quiet, paths
-        )
-    stage = load(markup)
+            raise SettingError(
+                "a document has no rows to show, reject or convert. To read it by lines, pass --markup none."
+            )
+        documents: dict[str, Any] = {each: stage_for(each) for each in markups}
+        plain = stage_for(None, False, [each for each in option or () if each.partition("=")[0].strip() not in OPTIONS])
+        whole = DocumentJob(plain, documents, markup, encoding, as_json=json)
+        return run_job(whole, patterns, output, place, quiet, paths, protected=protected)
+    stage = stage_for(markup)
     if not as_rows:
-        return run_job(TextJob(stage, encoding, as_json=json), patterns, output, place, quiet, paths)
+        return run_job(
+            TextJob(stage, encoding, as_json=json), patterns, output, place, quiet, paths, protected=protected
+        )
     from textnorm.io.tables import ReadOptions
     from textnorm.pipeline.step import Step
     from textnorm.pipeline.table_job import TableJob
@@ -91,8 +107,18 @@ def normalize(
         format = "text"
     elif format is None and all(format_of(Path(pattern)) == "text" for pattern in patterns):
         format = "csv"  # a .txt file with columns, as spreadsheets export it
-    job = TableJob([step], ReadOptions(format, encoding, separator, sheet), on_error)
-    return run_job(job, patterns, output, place, quiet)
+    job = TableJob([step], ReadOptions(format, encoding, separator, sheet, quotes), on_error)
+    if dry_run:
+        return show_dry_run(job, patterns, output)
+    return run_job(job, patterns, output, place, quiet, protected=protected)
+
+
+def _by_language(lang_column: str, columns: list[str] | None) -> Callable[..., object]:
+    if not columns:
+        raise SettingError("--lang-column is for tables. Name the text's column with --column.")
+    from textnorm.pipeline.by_language import ByLanguage
+
+    return partial(ByLanguage, lang_column)
 
 
 def _require_text(paths: list[Path], format: str | None, *, has_table_flags: bool) -> None:

@@ -52,10 +52,14 @@ class Chain(ConfiguredStage):
     def __init__(self, stages: Sequence[TextStage], settings: Mapping[str, Any], *, again: bool = False) -> None:
         super().__init__(settings)
         self._stages, self._again = tuple(stages), again
-        self.gpus = max(each.gpus for each in stages)
         self.legacy_encoding = next(filter(None, (each.legacy_encoding for each in stages)), "")
         known = [each.number_words for each in stages if each.number_words is not None]
         self.number_words = next(filter(None, known), {}) if known else None
+
+    @property
+    def gpus(self) -> float:  # type: ignore[override]
+        """Is asked anew, since a model that has moved to another machine may have found a GPU."""
+        return max(each.gpus for each in self._stages)
 
     def fingerprint(self) -> str:
         return "".join(stage.fingerprint() for stage in self._stages)

@@ -20,8 +20,12 @@ class DocumentStage(ConfiguredStage):
         super().__init__(settings | ({"options": {**settings.get("options", {}), **options}} if options else {}))
         self._reader, self._preferences = formats.reader_class(markup), formats.preferences(markup, strip, options)
         self._stage, self._normalize = stage, PassageNormalizer(stage, load, drops_signs=markup == "markdown")
-        self.markup, self.gpus = markup, stage.gpus
+        self.markup = markup
         self.legacy_encoding, self.number_words = stage.legacy_encoding, stage.number_words
+
+    @property
+    def gpus(self) -> float:  # type: ignore[override]
+        return self._stage.gpus
 
     def fingerprint(self) -> str:
         return super().fingerprint() + source_hash(self._reader) + self._stage.fingerprint()

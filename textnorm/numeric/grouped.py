@@ -9,7 +9,7 @@ import polars as pl
 
 from textnorm.core.errors import InputError, require_columns
 from textnorm.numeric.base import ColumnStage, Fitting, require_choice
-from textnorm.numeric.columns import NOISE, as_numbers, float_type, group_key
+from textnorm.numeric.columns import NOISE, as_numbers, float_type, group_key, number_reader, warn_of_empty_keys
 
 Parameter = Callable[[str], pl.Expr]  # a row's parameter of that name
 SCRATCH = "\0"
@@ -27,8 +27,8 @@ class Scaler(ColumnStage, Fitting):
         require_choice("unseen", self.unseen, ("overall", "null", "error"))
 
     @abstractmethod
-    def _aggregates(self, finite: pl.Expr) -> dict[str, pl.Expr]:
-        """What is gathered of one column and group, with `count` among it."""
+    def _summaries(self, keys: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFrame:
+        """Returns a row for each column and group, with `group`, `column` and `count` among its fields."""
 
     @abstractmethod
     def _combined(self, parts: pl.DataFrame) -> pl.DataFrame:
@@ -45,24 +45,10 @@ class Scaler(ColumnStage, Fitting):
         """The frame with any columns that the result needs, whose names start with SCRATCH, and the result."""
 
     def summarize(self, batch: pl.DataFrame, columns: Sequence[str]) -> pl.DataFrame:
-        numbers = as_numbers(batch.lazy(), columns, self.decimal).values()
-        values = batch.select(
-            *(each.alias(str(n)) for n, each in enumerate(numbers)), group=group_key(batch.schema, self.by)
-        )
-        is_finite = values.select(pl.exclude("group").is_finite().all(ignore_nulls=False)).row(0)
-        parts = []
-        for number, name in enumerate(columns):
-            value = pl.col(str(number))
-            finite = value if is_finite[number] else value.filter(value.is_finite())
-            fields = {"column": pl.lit(name), **self._aggregates(finite)}
-            parts.append(pl.struct(each.alias(field) for field, each in fields.items()).alias(str(number)))
-        wide = (
-            values.group_by("group", maintain_order=True).agg(parts)
-            if self.by
-            else values.select(*parts, group=pl.lit(""))
-        )
-        groups, *found = wide.select("group", pl.exclude("group"))
-        return pl.concat([groups] * len(found)).to_frame().hstack(pl.concat(found).struct.unnest())
+        numbers = as_numbers(batch.lazy(), columns, number_reader(columns, self.decimal, self.decimal_marks))
+        warn_of_empty_keys(batch, self.by)
+        group_key(batch.schema, self.by)  # refuses a type that cannot name a group
+        return self._summaries(batch.select(pl.selectors.by_name(self.by)), batch.select(numbers.values()))
 
     def merge(self, first: pl.DataFrame, second: pl.DataFrame) -> pl.DataFrame:
         return self._combined(pl.concat([first, second]))
@@ -70,17 +56,22 @@ class Scaler(ColumnStage, Fitting):
     def with_statistics(self, statistics: pl.DataFrame) -> Self:
         fitted = super().with_statistics(statistics := self._combined(statistics))
         tables = {}
-        for (name,), part in statistics.partition_by("column", as_dict=True).items():
+        names = statistics["column"].unique(maintain_order=True)
+        for name, part in zip(
+            names, statistics.partition_by("column") if len(names) > 1 else [statistics], strict=True
+        ):
             if (seen := part.filter(pl.col("count") > 0)).is_empty():
                 raise InputError(
                     f"the column {name!r} has no finite number to fit on. Leave it out, or check the input."
                 )
-            rows = (
-                self.merge(seen, self._combined(seen.with_columns(group=pl.lit(None, pl.String)))) if self.by else seen
-            )
+            rows = pl.concat([seen, self._overall(seen)]) if self.by else seen
             tables[name] = self._parameters(rows).with_columns(group=rows["group"])
         object.__setattr__(fitted, "_tables", tables)
         return fitted
+
+    def _overall(self, statistics: pl.DataFrame) -> pl.DataFrame:
+        """Returns one row for all the groups of a column."""
+        return self._combined(statistics.with_columns(group=pl.lit(None, pl.String)))
 
     def _table(self, column: str) -> pl.DataFrame:
         """Its parameters. With groups, the last row is for all of them together."""
@@ -97,7 +88,8 @@ class Scaler(ColumnStage, Fitting):
     def _mapped(self, frame: pl.LazyFrame, columns: list[tuple[str, str, str]], *, is_inverse: bool) -> pl.LazyFrame:
         """Each of `columns` is the one to read, the one that was fitted and the one to write."""
         schema = frame.collect_schema()
-        numbers = as_numbers(frame, [source for source, _, _ in columns], self.decimal)
+        marks = {source: self.decimal_marks.get(fitted, "") for source, fitted, _ in columns}
+        numbers = as_numbers(frame, list(marks), number_reader(list(marks), self.decimal, {} if is_inverse else marks))
         if self.by:
             frame = frame.with_columns(group_key(schema, self.by).alias(_GROUP))
         results, rows = {}, dict[str, pl.Series]()

@@ -35,7 +35,11 @@ class PatternStage(ConfiguredStage):
     def __init__(self, matcher: Matcher, stage: TextStage, settings: Mapping[str, Any], ordered: bool = False) -> None:
         super().__init__(settings)
         self._matcher, self._stage, self._ordered = matcher, stage, ordered
-        self.gpus, self.legacy_encoding, self.number_words = stage.gpus, stage.legacy_encoding, stage.number_words
+        self.legacy_encoding, self.number_words = stage.legacy_encoding, stage.number_words
+
+    @property
+    def gpus(self) -> float:  # type: ignore[override]
+        return self._stage.gpus
 
     def fingerprint(self) -> str:
         return super().fingerprint() + self._stage.fingerprint()

@@ -74,9 +74,13 @@ def damaged(path: Path, cause: Exception) -> InputError:
 
 
 def task_of(path: Path) -> str | None:
+    return declared(path, "task")
+
+
+def declared(path: Path, key: str) -> str | None:
     """None unless the folder holds a model that says so."""
     try:
-        return str(tomllib.loads((path / FILE_NAME).read_text(encoding="utf-8-sig"))["task"])
+        return str(tomllib.loads((path / FILE_NAME).read_text(encoding="utf-8-sig"))[key])
     except (OSError, ValueError, LookupError):
         return None
 
