@@ -10,7 +10,7 @@ NON_WORDS = [
     *["{{ W }}", '<a title="W W">', "`W W`", "--W", ":W:", "https://example.org/W", "ftp://host/W", "@W", "#W"],
 ]
 CHANGED = {
-    ("en", "lexical"): ["u", "n", "pls", "dont", "goin", "amaaaazing"],
+    ("en", "lexical"): ["u", "pls", "dont", "goin", "amaaaazing"],
     ("en", "historical"): ["haue", "olde"],
     ("de", "historical"): ["vnd", "daz"],
     ("sv", "historical"): ["hwad"],

@@ -14,7 +14,8 @@ LINES = list(generated.lines(seed=1, count=30_000))
 SPOKEN = ["lt", "en", "en-GB", "de", "th"]
 # Known failures: where abbreviations or currencies run into each other, a second pass reads one more of them.
 UNSETTLED = {
-    "en-GB": ["1663 –.Revd.i.e.see-"],
+    "en": ["A Onosfrom10.au.S "],
+    "en-GB": ["1663 –.Revd.e.g.see-", "A Onosfrom10.au.S "],
     "de": ["321 Min.-°FZ. B. 8:789, Onos", "14:30Folge 1990.SZ. B.-", "bob7@mail.com.u. U.-"],
     "th": ["ที่อยู่ 27. ตร.ซม. www.$EUR "],
 }

@@ -29,7 +29,7 @@ class DocumentFile:
         while markup in _DECLARATIONS and len(head) < _HEAD and (more := self._next(chunks)):
             head += more
         given = encodings.checked_encoding(encoding) if encoding else self._declared(markup, head[:_HEAD])
-        self._chunks, self._encoding, has_bom = encodings.without_bom(chain([head], chunks), given)
+        self._chunks, self._encoding, has_bom = encodings.without_bom(filter(None, chain([head], chunks)), given)
         self._bom = "\ufeff" * has_bom
         errors = "xmlcharrefreplace" if markup in _HAVE_REFERENCES else "strict"
         self._encoder = codecs.getincrementalencoder(self._encoding)(errors)
