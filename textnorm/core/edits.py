@@ -123,6 +123,14 @@ class Analysis:
         return mapped_start, max(mapped_start, mapped_end)
 
 
+def cover(size: int, spans: Iterable[tuple[int, int]]) -> bytearray:
+    """Returns for each of `size` positions whether it lies in one of the spans."""
+    marks = bytearray(size)
+    for start, end in spans:
+        marks[start:end] = b"\1" * (end - start)
+    return marks
+
+
 def _merged_replacements(earlier: Analysis, later: Analysis) -> Iterator[tuple[int, int, str, str, str]]:
     """Walks the text that the two share, joining edits whose spans overlap there."""
     spans = sorted(

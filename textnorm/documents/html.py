@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from html.parser import HTMLParser
 
-from textnorm.documents.passages import CELL, LINE, OBJECT, SENTENCE, Origin, Passage, Run
+from textnorm.documents.passages import CELL, LINE, OBJECT, SENTENCE, Noted, Origin, Passage, Run
 from textnorm.documents.reader import POWER, RAISED, Preferences, Reader, with_entities
 
 _BLOCKS = """address article aside blockquote body br button center details dialog div dl fieldset figure footer form
@@ -30,7 +30,7 @@ class HtmlReader(Reader):
         self.close()
 
     def located(self, passage: Passage) -> list[Run]:
-        return [run if isinstance(run, Run) else _plain(*run) for run in passage.runs]
+        return _with_ends(passage.runs)
 
     def written(self, new: str, place: Run, pieces: Sequence[Run]) -> str | None:
         # After a bare < or &, letters would make a tag or an entity.
@@ -39,8 +39,8 @@ class HtmlReader(Reader):
         return html.escape(new, quote=False)
 
 
-def _plain(start: int, text: str) -> Run:
-    return Run(start, text, start + len(text), Origin.PLAIN)
+def _with_ends(runs: list[Noted]) -> list[Run]:
+    return [run if isinstance(run, Run) else Run(run[0], run[1], run[0] + len(run[1]), Origin.PLAIN) for run in runs]
 
 
 def passages_in(source: str, preferences: Preferences) -> list[tuple[list[Run], str]]:
@@ -127,7 +127,7 @@ class _TextFinder(HTMLParser):
         elif tag in APART:
             self._is_apart = True
         elif tag == "sup" and self._raised is not None:
-            runs = [run if isinstance(run, Run) else _plain(*run) for run in self._runs[self._raised :]]
+            runs = _with_ends(self._runs[self._raised :])
             self._runs[self._raised :] = superscript(runs, self._is_note, self._strips and not self._drops_notes)
             self._raised = None
 

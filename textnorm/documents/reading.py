@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from textnorm import catalog
-from textnorm.core.edits import Analysis
+from textnorm.core.edits import Analysis, cover
 from textnorm.core.errors import SettingError
 from textnorm.core.stage import TextStage
 from textnorm.documents import stripping
@@ -96,9 +96,7 @@ def _then(earlier: Analysis, later: Analysis) -> Analysis:
 def _outside(analysis: Analysis, spans: _Spans) -> Analysis:
     if not spans:
         return analysis
-    settled = bytearray(len(analysis.source))
-    for start, end in spans:
-        settled[start:end] = b"\1" * (end - start)
+    settled = cover(len(analysis.source), spans)
     edits = (edit for edit in analysis.edits if not any(settled[edit.start : edit.end]))
     return Analysis.from_replacements(
         analysis.source, ((*each[:2], each.replacement, each.kind, each.rule) for each in edits)

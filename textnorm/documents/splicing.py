@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from rapidfuzz.distance import Indel
 
-from textnorm.core.edits import Edit
+from textnorm.core.edits import Edit, cover
 from textnorm.documents.passages import Origin, Passage, Run, part_of
 from textnorm.documents.reader import Reader
 
@@ -46,9 +46,7 @@ class Pieces:
 def spliced(reader: Reader, passage: Passage, edits: Sequence[Edit]) -> Iterator[Replacement]:
     """An edit that cannot be written without changing the markup is left out."""
     pieces, text, taken = Pieces(reader, passage), passage.text, 0
-    protected = bytearray(len(text))
-    for start, end in reader.protected(text):
-        protected[start:end] = b"\1" * (end - start)
+    protected = cover(len(text), reader.protected(text))
     for edit, following in zip(edits, [*(each.start for each in edits[1:]), len(text)], strict=True):
         start, end, new = edit.start, edit.end, edit.replacement
         if protected.find(1, start, end) >= 0:

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress, product
 from typing import Any
 
-from textnorm.core.edits import Analysis, Candidates, Edit
+from textnorm.core.edits import Analysis, Candidates, Edit, cover
 from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_batch, checked_text
 from textnorm.io.lexicon import PATTERN, PatternEntry
 from textnorm.tasks.pattern_entry import JOINING
 from textnorm.tasks.pattern_matching import Found, Matcher
-from textnorm.tasks.text.step import cover
 
 _KIND = "lexicon"
 # A mask stands in for a kept match, as a plain entry. Each of its ends is a letter if the match's end is one.

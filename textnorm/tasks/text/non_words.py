@@ -5,7 +5,7 @@ grammars/non_words.py describes the same kinds for compiled rules.
 
 import regex
 
-from textnorm.tasks.text.step import cover
+from textnorm.core.edits import cover
 
 _EXTENSIONS = (
     "bat cfg cpp css csv docx? exe gif html? ini jpe?g js json log md mp[34] pdf php png py sh svg toml tsv txt"

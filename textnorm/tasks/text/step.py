@@ -71,14 +71,6 @@ def spliced(text: AnyStr, changes: Iterable[tuple[int, int, AnyStr, str]]) -> tu
     return text[:0].join(pieces), len(pieces) // 2, lines
 
 
-def cover(size: int, spans: Iterable[tuple[int, int]]) -> bytearray:
-    """Returns for each of `size` positions whether it lies in one of the spans."""
-    marks = bytearray(size)
-    for start, end in spans:
-        marks[start:end] = b"\1" * (end - start)
-    return marks
-
-
 def covered(text: str, entries: Sequence[str]) -> bytearray:
     """For each character, whether it lies in an entry that stands as a whole word."""
     from textnorm.core.words import is_whole_word  # importing regex would slow every start
