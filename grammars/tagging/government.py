@@ -1,7 +1,8 @@
-"""Learns which case each verb takes, from running text and from treebanks."""
+"""Learns which case each verb takes, from running text, treebanks and lists."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from textnorm.fst.build.tagger import Label
@@ -19,6 +20,12 @@ class Word(NamedTuple):
     is_noun: bool = False
     is_adverb: bool = False
     passive: str = ""  # the lemma of a passive participle that agrees with a noun, as only transitive verbs have
+
+
+def listed(path: Path) -> dict[str, Label]:
+    """Reads a table of verbs whose roles are cases, or `none`."""
+    rows = [line.split("\t") for line in path.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
+    return {verb: () if role == "none" else (f"takes-{role}",) for role, verbs in rows[1:] for verb in verbs.split()}
 
 
 def in_text(words: Sequence[Word]) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Inflects the entries of a Hunspell dictionary whose flags and tags are numbers into its AF and AM tables."""
+"""Inflects the entries of a Hunspell dictionary."""
 
 import re
 from collections import defaultdict
@@ -21,7 +21,11 @@ class Entry(NamedTuple):
 
 
 class Dictionary:
-    """Reads suffixes only. The `hunspell` program analyses words, and its `unmunch` cannot list these forms."""
+    """Reads suffixes only. The `hunspell` program analyses words, and its `unmunch` cannot list these forms.
+
+    Flags and tags are numbers into the tables AF and AM. Without those tables, a flag is one character, and the tags
+    of a suffix are its flag joined to its first field.
+    """
 
     def __init__(self, affixes: Iterable[str], entries: Iterable[str]) -> None:
         rows: dict[str, list[list[str]]] = defaultdict(list)
@@ -30,17 +34,20 @@ class Dictionary:
         # The first row of each table gives its length, so the others count from 1.
         flags = {str(number): tuple(row[0].split(",")) for number, row in enumerate(rows["AF"])}
         tags = {str(number): " ".join(row) for number, row in enumerate(rows["AM"])}
+
+        def flags_of(field: str) -> tuple[str, ...]:
+            return flags.get(field, ()) if flags else tuple(field)
+
         self._needs_affix = rows["NEEDAFFIX"][0][0]
         self._suffixes: dict[str, list[_Suffix]] = defaultdict(list)
-        for flag, strip, added, condition, tag in (row for row in rows["SFX"] if len(row) == 5):
+        for flag, strip, added, condition, *fields in (row for row in rows["SFX"] if len(row) > 3):
+            tag = tags[fields[0]] if tags else "".join([flag, *fields[:1]])
             add, _, more = added.partition("/")
             strip, add = ("" if each == "0" else each for each in (strip, add))
-            self._suffixes[flag].append(
-                _Suffix(strip, add, re.compile(f"{condition}$"), flags.get(more, ()), tags[tag])
-            )
-        cells = [line.rstrip("\n").split("\t") for line in entries if "\t" in line]
+            self._suffixes[flag].append(_Suffix(strip, add, re.compile(f"{condition}$"), flags_of(more), tag))
+        cells = [pair for line in entries if len(pair := line.strip().split("\t" if tags else None, 1)) == 2]
         self.entries = [
-            Entry(word.partition("/")[0], flags.get(word.partition("/")[2], ()), tags[tag.strip()])
+            Entry(word.partition("/")[0], flags_of(word.partition("/")[2]), tags[tag.strip()] if tags else tag)
             for word, tag in cells
         ]
 

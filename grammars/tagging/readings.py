@@ -17,6 +17,7 @@ class Analysis(NamedTuple):
     lexeme: tuple[str, str]
     inflection: str
     tags: str
+    attested: float = 0.0  # its share of the word's uses in annotated text
 
 
 class Frequencies:
@@ -43,6 +44,9 @@ class Frequencies:
     def shares(self, analyses: list[Analysis]) -> Iterable[tuple[Analysis, float]]:
         expected = list(map(self.expected, analyses))
         total = sum(expected)
+        if attested := sum(each.attested for each in analyses):
+            # Counts cannot tell how common a lexeme with one form is, so annotated text has an equal say.
+            expected = [(x + total * each.attested / attested) / 2 for each, x in zip(analyses, expected, strict=True)]
         return ((each, count / total) for each, count in zip(analyses, expected, strict=True))
 
     def weight(self, analyses: list[Analysis]) -> float:
