@@ -16,6 +16,7 @@ from .readings import Analysis, Frequencies
 
 WORDS, GOVERNMENT, PERSONS = "words", "government", "persons"
 _OBLIQUE_WEIGHT = 8  # Verbs that take another case than the accusative are few, and no ending gives them away.
+_COMMON_NAME = 100
 # The name of a tree, a word, and that word's label and weight
 Example: TypeAlias = tuple[str, str, Label, float]
 
@@ -45,8 +46,13 @@ def examples(
 ) -> Iterator[Example]:
     """Yields the examples for names, words and government. `takes` gives the government of a verb form."""
     frequencies = Frequencies(analyses, counts)
-    yield from name_examples(analyses, frequencies)
-    for word, found in without_names(analyses).items():
+    common = without_names(analyses)
+    for name, word, label, weight in name_examples(analyses, frequencies):
+        yield name, word, label, weight
+        if word not in common and counts.get(word, 0) > _COMMON_NAME:
+            # The tree of words answers for names too, and its guess could be a verb or an adjective.
+            yield WORDS, word, tuple(each.replace("name", "noun") for each in label), weight / 2
+    for word, found in common.items():
         weight = max(frequencies.weight(found), counts.get(word, 0) ** 0.5)
         yield WORDS, word, frequencies.label(found), weight
         verbs = [(share, each) for each, share in frequencies.shares(found) if each.lexeme[1] == "verb"]
