@@ -1,18 +1,14 @@
 """Trains tables/tagger.json: python -m grammars.lt.tagger CORPORA."""
 
-import argparse
-import gzip
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-import wordfreq
+from textnorm.fst.build.tagger import NAMES
 
-from textnorm.fst.build.tagger import NAMES, RARE, Label, Tagger
-
-from ..tagging import government, trees
+from ..tagging import government, training
 from ..tagging.hunspell import Dictionary
 from ..tagging.readings import Analysis, Frequencies
 from .language import TABLES
@@ -117,60 +113,39 @@ def _persons(lexemes: set[tuple[str, str]]) -> Iterator[str]:
                 yield from (lemma, each) if (each, kind) in lexemes and not lemma.endswith(("elis", "ėlis")) else ()
 
 
-def _lines(path: Path) -> list[str]:
-    return gzip.decompress(path.read_bytes()).decode().splitlines()
-
-
-def examples(corpora: Path) -> Iterator[tuple[str, str, Label, float]]:
-    """Yields the name of a tree, a word, and that word's label and weight."""
+def examples(corpora: Path) -> Iterator[training.Example]:
     texts = {
-        name: re.findall(r"\w+|\S|\n", "\n".join(line for path in paths for line in _lines(path)).lower())
+        name: re.findall(r"\w+|\S|\n", "\n".join(line for path in paths for line in training.lines(path)).lower())
         for name in _TEXTS
         if (paths := sorted(corpora.glob(f"text/lt/{name}.gz")))
     }
-    counts = defaultdict(float, {word: 3e6 * share for word, share in wordfreq.get_frequency_dict("lt").items()})
+    counts = defaultdict(float, training.word_counts("lt", 3e6))
     for name, tokens in texts.items():
         for word, count in Counter(tokens).items():
             counts[word] += _TEXTS[name] * count
-    files = (_lines(corpora / f"morphology/lt-hunspell/lt-LT_morphology.{each}.gz") for each in ("aff", "dic"))
+    files = (training.lines(corpora / f"morphology/lt-hunspell/lt-LT_morphology.{each}.gz") for each in ("aff", "dic"))
     analyses = _analyses(Dictionary(*files), counts)
     frequencies = Frequencies(analyses, counts)
-    common = {word: kept for word, found in analyses.items() if (kept := [x for x in found if x.lexeme[1] != "name"])}
+    common = training.without_names(analyses)
     best = {}
     for word, found in common.items():
         likeliest = max(found, key=frequencies.expected).lexeme
         best[word] = [each for each in found if each.lexeme == likeliest]
     verbs = cache(_government(corpora, texts, best).label)
     persons = set(_persons({found[0].lexeme for found in best.values()}))
-    for word, found in analyses.items():
-        if names := [each for each in found if each.lexeme[1] == "name"]:
-            label = tuple(each for each in frequencies.label(names) if RARE not in each)
-            yield NAMES, word, label, frequencies.weight(names)
-        if word in common:
-            (lemma, kind), weight = best[word][0].lexeme, frequencies.weight(common[word])
-            yield "words", word, frequencies.label(common[word]), weight
-            if kind == "noun":
-                yield "persons", word, ("person",) * (lemma in persons), weight
-            active = [each for each in common[word] if each.tags.startswith(_ACTIVE)]
-            if active and (kind == "verb" or "finite" in active[0].tags):
-                lemma = max(active, key=frequencies.expected).lexeme[0]
-                positive = re.sub("^ne(be)?", "", lemma) if not re.match("ne(š|ig|r|tek)", lemma) else lemma
-                positive = f"{positive[2:]}s" if positive.startswith("si") and positive != lemma else positive
-                yield "government", word, verbs(positive), weight
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path)
-    arguments = parser.parse_args()
-    data: dict[str, dict[str, tuple[Label, float]]] = defaultdict(dict)
-    for name, word, label, weight in examples(arguments.corpora):
-        data[name][word] = label, weight
-    tagger = Tagger({name: trees.train(data[name], penalty) for name, penalty in _PENALTIES.items()})
-    tagger.save(TABLES.folder / "tagger.json")
-    for name, tree in tagger.trees.items():
-        print(f"{name}: {len(tree.nodes()):,} nodes from {len(data[name]):,} words")
+    yield from training.name_examples(analyses, frequencies)
+    for word in common:
+        (lemma, kind), weight = best[word][0].lexeme, frequencies.weight(common[word])
+        yield "words", word, frequencies.label(common[word]), weight
+        if kind == "noun":
+            yield "persons", word, ("person",) * (lemma in persons), weight
+        active = [each for each in common[word] if each.tags.startswith(_ACTIVE)]
+        if active and (kind == "verb" or "finite" in active[0].tags):
+            lemma = max(active, key=frequencies.expected).lexeme[0]
+            positive = re.sub("^ne(be)?", "", lemma) if not re.match("ne(š|ig|r|tek)", lemma) else lemma
+            positive = f"{positive[2:]}s" if positive.startswith("si") and positive != lemma else positive
+            yield "government", word, verbs(positive), weight
 
 
 if __name__ == "__main__":
-    main()
+    training.main(__doc__, examples, TABLES.folder, _PENALTIES, {})

@@ -105,16 +105,14 @@ def _kin(verb: str) -> list[str]:
 
 
 def examples(corpora: Path) -> Iterator[training.Example]:
-    conllu = "\n".join(training.lines(corpora / "spoken/lv/treebank/lv_fullstack-train.conllu.gz"))
-    tokens = treebanks.tokens(conllu := treebanks.without_numbers(conllu))
-    counts = training.word_counts("lv")
+    conllu = treebanks.without_numbers(training.lines(corpora / "spoken/lv/treebank/lv_fullstack-train.conllu.gz"))
+    tokens, counts = treebanks.tokens(conllu), training.word_counts("lv")
     counts |= {word: 3.0 * count for word, count in Counter(x.word for x in tokens).items() if word not in counts}
-    files = (training.lines(corpora / f"morphology/lv-hunspell/lv_LV.{each}.gz") for each in ("aff", "dic"))
-    dictionary = Dictionary(*files)
+    dictionary = Dictionary(*(training.lines(corpora / f"morphology/lv-hunspell/lv_LV.{x}.gz") for x in ("aff", "dic")))
     dictionary.entries.append(Entry("tūkstotis", ("Q", "q"), "po:lietv2r"))  # The dictionary does not decline it.
     analyses = treebanks.completed(_analyses(dictionary, counts), tokens)
-    uses = Counter(government.in_treebank(conllu, lambda _: False))
-    learned, listed = government.Government([(uses, 2.0)], _kin), government.listed(_TABLES / "verbs.tsv")
+    learned = government.Government([(Counter(government.in_treebank(conllu, lambda _: False)), 2.0)], _kin)
+    listed = government.listed(_TABLES / "verbs.tsv")
     persons = _PERSONS | {each.lemma for each in dictionary.entries if "x" in each.flags}
 
     def takes(verb: Analysis) -> Label:

@@ -13,7 +13,7 @@ from ..tagging import government, training
 from ..tagging.readings import Analysis
 
 _TABLES = Path(__file__).parent / "tables"
-_PENALTIES = {training.WORDS: 1.15, training.GOVERNMENT: 2.5, NAMES: 3.0}
+_PENALTIES = {training.WORDS: 1.23, training.GOVERNMENT: 2.5, NAMES: 3.0}
 _MOST_LABELS = {training.WORDS: 900, NAMES: 60}
 _PARTS = {"NOUN": "noun", "ADJF": "adjective", "ADJS": "adjective", "COMP": "adverb", "ADVB": "adverb"}
 _PARTS |= {"NPRO": "pronoun", "NUMR": "numeral", "PRED": "impersonal", "PREP": "preposition", "CONJ": "conjunction"}

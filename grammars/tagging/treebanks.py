@@ -41,10 +41,10 @@ def tokens(conllu: str) -> list[Token]:
     return [Token(row[1].lower(), row[2].lower(), _PARTS.get(row[3], ""), row[5]) for row in rows if row[1].isalpha()]
 
 
-def without_numbers(conllu: str) -> str:
+def without_numbers(lines: Iterable[str]) -> str:
     """Drops the sentences with a numeral or a digit, which are test data."""
     number = re.compile(r"^\d+\t([^\t]*\d|.*\tNUM\t|.*NumType=)", re.MULTILINE)
-    return "\n\n".join(sentence for sentence in conllu.split("\n\n") if not number.search(sentence))
+    return "\n\n".join(sentence for sentence in "\n".join(lines).split("\n\n") if not number.search(sentence))
 
 
 def completed(analyses: Mapping[str, list[Analysis]], text: Iterable[Token]) -> dict[str, list[Analysis]]:
