@@ -6,8 +6,8 @@ import pytest
 
 pytest.importorskip("pynini")
 
-from benchmarks.tagger import accuracy
-from grammars.tagging import government, trees
+from benchmarks.tagger import accuracy, tagger_of
+from grammars.tagging import government, labels, treebanks, trees
 from grammars.tagging.hunspell import Dictionary
 from tests.conftest import SAMPLES
 from textnorm import GrammarError
@@ -81,7 +81,70 @@ def test_a_faulty_file_is_named(tmp_path, content, message):
         Tagger.load(tmp_path / "tagger.json")
 
 
-def test_the_lithuanian_tagger_offers_the_treebanks_reading(corpora):
-    share, readings, _ = accuracy(corpora)
-    assert share > 0.93
-    assert readings < 2
+def test_a_dictionary_may_have_letters_for_flags():
+    dictionary = Dictionary(["NEEDAFFIX {", "SFX O Y 2", "SFX O s a s is:vpg", "SFX O s u s"], ["gads/O po:lietv1r"])
+    ((lemma, flags, tags),) = dictionary.entries
+    assert (tags, dict(dictionary.forms(lemma, flags))) == (
+        "po:lietv1r",
+        {"gads": "", "gada": " Ois:vpg", "gadu": " O"},
+    )
+
+
+def test_a_feature_is_left_out_only_where_every_value_fits():
+    assert labels.merged(["masc gen", "fem gen", "fem nom"], {"masc", "fem"}) == ["gen", "fem nom"]
+
+
+def test_a_pruned_label_becomes_the_nearest_that_keeps_its_readings():
+    words = {"a": (("nom",), 9.0), "b": (("acc", "gen", "nom"), 9.0), "c": (("gen", "nom"), 1.0)}
+    assert labels.pruned(words, 2) == words | {"c": (("acc", "gen", "nom"), 1.0)}
+
+
+def test_sentences_with_numbers_are_kept_out_of_training():
+    words = [("divi", "NUM", "_"), ("A4", "SYM", "_"), ("otrs", "ADJ", "NumType=Ord"), ("gadu", "NOUN", "Case=Acc")]
+    conllu = "\n\n".join(f"1\t{word}\t_\t{part}\t_\t{features}\t0\troot" for word, part, features in words)
+    assert [each.tags() for each in treebanks.tokens(treebanks.without_numbers([conllu]))] == [["noun", "acc"]]
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "readings"),
+    [
+        ("pl", "lata", ["noun masc pl nom", "noun masc pl acc"]),
+        ("pl", "lat", ["noun masc pl gen"]),
+        ("pl", "osoby", ["noun fem sg gen", "noun fem pl nom", "noun fem pl acc"]),
+        ("pl", "Polaków", ["noun virile pl gen", "noun virile pl acc"]),
+        ("pl", "dzieci", ["noun collective pl nom", "noun collective pl gen"]),
+        ("pl", "zwierząt", ["noun collective pl gen", "noun neut pl gen"]),
+        ("pl", "nowych", ["adjective pl gen", "adjective virile pl acc"]),
+        ("pl", "byli", ["finite pl virile"]),
+        ("pl", "dotyczy", ["finite sg", "takes-gen"]),
+        ("pl", "zatrzymano", ["impersonal", "takes-acc"]),
+        ("ru", "лет", ["noun masc pl gen inanimate"]),
+        ("ru", "человек", ["noun masc sg nom animate", "noun masc pl gen animate"]),
+        ("ru", "раз", ["noun masc sg acc inanimate", "noun masc pl gen inanimate"]),
+        ("ru", "книги", ["noun fem sg gen inanimate", "noun fem pl nom inanimate"]),
+        ("ru", "суток", ["noun collective pl gen inanimate"]),
+        ("ru", "ребенка", ["noun masc sg gen animate"]),
+        ("ru", "ребёнка", ["noun masc sg gen animate"]),
+        ("ru", "убиты", ["passive pl nom short"]),
+        ("ru", "достигла", ["finite sg", "takes-gen"]),
+        ("lv", "dienas", ["noun fem sg gen", "noun fem pl nom", "noun fem pl acc"]),
+        ("lv", "gadu", ["noun masc sg acc", "noun masc pl gen"]),
+        ("lv", "eiro", ["noun masc"]),
+        ("lv", "cilvēkiem", ["noun masc pl dat", "person"]),
+        ("lv", "jaunajām", ["adjective fem pl dat definite"]),
+        ("lv", "nesaņēma", ["finite", "takes-acc"]),
+        ("lv", "jāmaksā", ["impersonal"]),
+    ],
+)
+def test_common_words_have_their_readings(language, word, readings):
+    assert set(readings) <= tagger_of(language).readings(word)
+
+
+@pytest.mark.parametrize(
+    ("language", "least_share", "most_readings"),
+    [("lt", 0.93, 2), ("lv", 0.93, 2.5), ("pl", 0.9, 2.5), ("ru", 0.9, 2.5)],
+)
+def test_a_tagger_offers_the_treebanks_reading(corpora, language, least_share, most_readings):
+    share, readings, _ = accuracy(corpora, language)
+    assert share > least_share
+    assert readings < most_readings
