@@ -10,7 +10,7 @@ from textnorm.core.words import LETTER
 from textnorm.fst.build import DIGIT, Context, Fst, inputs, join, mapping, one_of, repeat, seq, text, unpacked, without
 from textnorm.fst.build.builders import ANY_BYTE, Piece
 from textnorm.fst.build.unicode import ANY_SYMBOLS
-from textnorm.grammar import digits, edges
+from textnorm.grammar import compounds, digits, edges
 from textnorm.grammar.abbreviations import abbreviations, spacings
 from textnorm.grammar.alphabet import Alphabet, capitalized, in_any_case
 from textnorm.grammar.features import Features
@@ -74,6 +74,7 @@ FUNCTIONS: dict[str, Piece | Callable[..., Result]] = {
     "join": join,
     "input": lambda machine: inputs(text(machine)),
     "output": outputs,
+    "typed-ending": compounds.typed_endings,
     "any-case": lambda words: one_of(in_any_case(_strings(words))),
     "top-level-domain": lambda: one_of(SHARED.listed("addresses", "top-level domain")),
 }
@@ -107,6 +108,12 @@ class BuiltInNames:
 
     def ordinal(self, form: Features, written: Piece) -> Result:
         return ordinal(self._language, once(text, written), form)
+
+    def prefix(self, form: Features, written: Piece) -> Result:
+        return once(compounds.prefixes, self._language, once(text, written))
+
+    def adjective(self, form: Features, *entries: str) -> Result:
+        return [self._language.morphology.adjective(entry, form) for entry in entries]
 
     def count(self, form: Features) -> Result:
         return self._language.categories[form["count"]] if "count" in form else Fst()

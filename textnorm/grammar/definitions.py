@@ -26,7 +26,7 @@ class PatternRow(NamedTuple):
 
     @property
     def is_shared(self) -> bool:
-        return self.path.parent.parent == _FRAMEWORK
+        return self.path.is_relative_to(_FRAMEWORK)
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:

@@ -61,6 +61,7 @@ class Language:
     features: Each feature's values, separated by spaces, the default first. The context of a phrase decides its
         `case`. Every other feature belongs to a noun, like gender and animacy.
     pattern_features: More features, in the same notation, by which the language's own patterns tell rules apart.
+        `number` may be given here, with more values after `sg pl`.
     plural: CLDR's rule for each plural category. The first that fits wins.
     options: The values that users can choose among, the default first. Patterns use them like features.
         The options that every language has are added to these.
@@ -101,7 +102,7 @@ class Language:
     @cached_property
     def system(self) -> FeatureSystem:
         groups = ["measure", "percent", "money", *(row.get("group") for row in self.tables.rows("units"))]
-        declared = {"case": "uninflected", **self.features, **self.pattern_features, **_STRUCTURE}
+        declared = {"case": "uninflected", **self.features, **_STRUCTURE, **self.pattern_features}
         values = {name: each.split() for name, each in declared.items()} | {
             "count": list(self.plural),
             "group": [group for group in dict.fromkeys(groups) if group],

@@ -38,12 +38,15 @@ class Noun:
 
 
 class Morphology:
-    """Reads paradigms.tsv and counting.tsv. `join` puts an ending on a stem."""
+    """Reads paradigms.tsv, adjectives.tsv and counting.tsv. `join` puts an ending on a stem."""
 
     def __init__(self, tables: Tables, system: FeatureSystem, join: Callable[[str, str], str]) -> None:
         self._tables, self._system, self._join = tables, system, join
-        cases = system.values["case"]
-        self._columns = {(case, "sg"): case for case in cases} | {(case, "pl"): f"pl.{case}" for case in cases}
+        self._columns = {
+            (case, number): case if number == "sg" else f"{number}.{case}"
+            for number in system.values["number"]
+            for case in system.values["case"]
+        }
 
     @cache  # noqa: B019 - the morphology lives as long as the process
     def word(self, entry: str) -> Noun:
@@ -57,6 +60,14 @@ class Morphology:
         endings = {key: forms_in(row.get(column, "")) for key, column in self._columns.items()}
         forms = {key: [self._join(stem, each.strip("-")) for each in cell] for key, cell in endings.items() if cell}
         return Noun(self._system.of_row(row), forms)
+
+    def adjective(self, entry: str, form: Features) -> str:
+        """Returns an adjective from its dictionary form, by the first row of adjectives.tsv that fits."""
+        form = self._system.of_row(form) | {"case": self._system.values["case"][0], "number": "sg", **form}
+        for row in self._tables.rows("adjectives"):
+            if entry.endswith(row["ending"]) and self._system.fits(form, row["for"]):
+                return self._join(entry.removesuffix(row["ending"]), row[form["case"]])
+        raise GrammarError(f"no row of adjectives.tsv fits {entry!r} as {' '.join(form.values())}. Add one.")
 
     @cache  # noqa: B019
     def phrase(self, template: str) -> Noun:

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from textnorm.fst.build.builders import (
     ANY_BYTE,
     CHARACTER,
     CONTINUATION,
+    DIGIT,
     Fst,
     delete,
     one_of,
@@ -32,6 +33,9 @@ _NONE: frozenset[int] = frozenset()
 _READ_AS = [{0: 1, 13: 10}.get(byte, byte) for byte in range(256)]  # as the matchers read NUL and CR
 # A cue on the left may start inside a character.
 _LAST_CHARACTER = one_of(seq(delete(ANY_SYMBOLS), CHARACTER), repeat(CONTINUATION)).optimize()
+_NO_DIGIT = repeat(without(ANY_BYTE, DIGIT), 0).arcsort()
+_TO_FIRST_DIGIT = seq(_NO_DIGIT, DIGIT, repeat(delete(ANY_BYTE), 0)).optimize().arcsort()
+_Pattern = tuple[Fst, Fst, Fst]
 
 
 def _past_a_space(first: Fst) -> Fst:
@@ -62,17 +66,36 @@ def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
     """
     if (text("") @ cue).num_states():
         return text("")
-    edge = minimal(pynini.project(cue @ (_LAST_CHARACTER if left else _FIRST_CHARACTER), "output"))
+    edge = _output(cue @ (_LAST_CHARACTER if left else _FIRST_CHARACTER))
     for label, characters in (NON_ASCII_LETTER, LETTER), (NON_ASCII_OTHER, f"[^{LETTER}]"):
         for space in [""] if left else ["", " "]:
             if (seq(space, label) @ cue).num_states():
                 edge.union(seq(space, by_lead_byte(characters)))
-    return minimal(pynini.project(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE), "output"))
+    return _output(minimal(fold @ edge) @ (_LAST_CHARACTER if left else _FIRST_BYTE))
 
 
-def build_scanner(patterns: Iterable[tuple[Fst, Fst, Fst]]) -> dict[str, "array[int]"]:
+def _shortened(patterns: Iterable[_Pattern]) -> Iterator[_Pattern]:
+    """Where every digit is a match by itself, the scanner never reads past one, so a pattern may end at its first."""
+    patterns = list(patterns)
+    free = (body for left, body, right in patterns if all((text("") @ each).num_states() for each in (left, right)))
+    if without(DIGIT, [minimal(DIGIT @ body) for body in free]).num_states():
+        yield from patterns
+        return
+    distinct = {}
+    for left, body, right in patterns:
+        plain = minimal(body)
+        for part, after in (minimal(plain @ _NO_DIGIT), right), (_output(plain @ _TO_FIRST_DIGIT), text("")):
+            distinct[id(left), part.write_to_string(), after.write_to_string()] = left, part, after
+    yield from (pattern for pattern in distinct.values() if pattern[1].num_states())
+
+
+def _output(machine: Fst) -> Fst:
+    return minimal(pynini.project(machine, "output"))
+
+
+def build_scanner(patterns: Iterable[_Pattern]) -> dict[str, "array[int]"]:
     """The arrays for (left edge, body, right edge) patterns. The states are numbered in the order of their rank."""
-    automaton = minimal_union([seq(left, marker(0), body, right) for left, body, right in patterns])
+    automaton = minimal_union([seq(left, marker(0), body, right) for left, body, right in _shortened(patterns)])
     arcs, start = transitions(automaton), automaton.start()
     never = pynini.Weight.zero(automaton.weight_type())
     finals = {state for state in automaton.states() if automaton.final(state) != never}

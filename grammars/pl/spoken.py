@@ -1,0 +1,10 @@
+"""Polish text as it is read aloud."""
+
+from textnorm.fst.build import Grammar
+from textnorm.grammar.inflected.tasks import spoken
+
+from .language import POLISH
+
+
+def grammar() -> Grammar:
+    return spoken(POLISH)
