@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import textnorm
-from benchmarks import real_text
+from benchmarks import agreement, real_text
 from benchmarks.measuring import corpora_parser
 
 PAGE = Path(__file__).parent.parent / "docs" / "measurements.md"
@@ -101,7 +101,8 @@ def with_block(page: str, name: str, text: str) -> str:
 def updated_page(corpora: Path) -> str:
     table = markdown([["corpus", "items", "system", "metric", "%", "95% interval", "as is"], *rows(corpora)])
     page = PAGE.read_text(encoding="utf-8")
-    for name, text in ("accuracy", table), ("classes", by_class(corpora)), ("real", markdown(real_text.rows(corpora))):
+    blocks = {"accuracy": table, "classes": by_class(corpora), "real": markdown(real_text.rows(corpora))}
+    for name, text in (blocks | {"agreement": markdown(agreement.rows(corpora))}).items():
         page = with_block(page, name, text)
     return page
 

@@ -1,4 +1,4 @@
-"""Scores Lithuanian on real sentences, whose spans with digits have model-labelled readings in the folder labels."""
+"""Scores real sentences, whose spans with digits have model-labelled readings in the folder labels."""
 
 import csv
 import gzip
@@ -13,12 +13,12 @@ import textnorm
 from benchmarks.measuring import corpora_parser
 
 LABELS = Path(__file__).parent / "labels"
-PARTS = ("tuning", "unread", "flores")
+PARTS = ("lt-tuning", "lt-unread", "lt-flores", "pl-unread", "ru-unread", "lv-unread")
 _SOURCES = {
     "alksnis": "spoken/lt/alksnis/sentences.txt",
     "flores": "text/lt/flores.txt.gz",
     "leipzig": "text/lt/leipzig-web.txt.gz",
-    "ntrex": "text/ntrex/lt.txt",
+    "ntrex": "text/ntrex/{lang}.txt",
 }
 
 
@@ -32,12 +32,12 @@ class LabelledSpan(NamedTuple):
 
 def sentences(corpora: Path, part: str) -> Iterator[tuple[str, list[LabelledSpan]]]:
     spans: dict[str, dict[int, list[LabelledSpan]]] = defaultdict(lambda: defaultdict(list))
-    with (LABELS / f"lt-{part}.tsv").open(encoding="utf-8", newline="") as file:
+    with (LABELS / f"{part}.tsv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
             span = LabelledSpan(int(row["start"]), int(row["end"]), row["readings"])
             spans[row["source"]][int(row["line"])].append(span)
     for source, by_line in spans.items():
-        path = corpora / _SOURCES[source]
+        path = corpora / _SOURCES[source].format(lang=part[:2])
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
             lines = file.read().split("\n")
         yield from ((lines[number - 1], found) for number, found in by_line.items())
@@ -63,15 +63,15 @@ def misread(text: str, edits: Sequence[textnorm.Edit], spans: list[LabelledSpan]
 
 def errors(corpora: Path, part: str) -> list[list[tuple[str, str]]]:
     """Returns the wrong spans of each sentence."""
-    lt = textnorm.load("lt")
-    return [list(misread(text, lt.analyze(text).edits, spans)) for text, spans in sentences(corpora, part)]
+    stage = textnorm.load(part[:2])
+    return [list(misread(text, stage.analyze(text).edits, spans)) for text, spans in sentences(corpora, part)]
 
 
 def rows(corpora: Path) -> Iterator[list[str]]:
-    yield ["part", "lines", "% of lines right"]
+    yield ["language", "part", "lines", "% of lines right"]
     for part in PARTS:
         found = errors(corpora, part)
-        yield [part, str(len(found)), f"{100 * found.count([]) / len(found):.1f}"]
+        yield [*part.split("-"), str(len(found)), f"{100 * found.count([]) / len(found):.1f}"]
 
 
 def main() -> None:
@@ -81,7 +81,7 @@ def main() -> None:
     for part in PARTS:
         found = errors(arguments.corpora, part)
         print(f"{part}: {found.count([]) / len(found):.1%} of {len(found)} lines right")
-        if arguments.errors and part == "tuning":
+        if arguments.errors and part.endswith("tuning"):
             print(*(f"  {written} → {spoken}" for line in found for written, spoken in line), sep="\n")
 
 

@@ -7,9 +7,11 @@ from pathlib import Path
 import textnorm
 from benchmarks.measuring import corpora_parser
 
+LANGUAGES = ("lt", "en", "de", "pl", "ru", "lv")
+
 
 def agreement(corpora: Path, lang: str) -> Iterator[tuple[int, int]]:
-    """Yields the lines that agree and all the lines: for the odd lines, which tuned the rules, then for the even."""
+    """Yields the lines that agree and all the lines: for the odd lines, then for the even."""
     scoring, spoken = textnorm.load(lang, "scoring"), textnorm.load(lang)
     news = (corpora / "text" / "ntrex" / f"{lang}.txt").read_text(encoding="utf-8").splitlines()
     for half in news[::2], news[1::2]:
@@ -19,7 +21,7 @@ def agreement(corpora: Path, lang: str) -> Iterator[tuple[int, int]]:
 
 def main() -> None:
     corpora = corpora_parser(__doc__).parse_args().corpora
-    for lang in "lt", "en", "de":
+    for lang in LANGUAGES:
         for name, (same, total) in zip(("odd", "even"), agreement(corpora, lang), strict=True):
             print(f"{lang}, {name} lines: {same} of {total} ({same / total:.1%})")
 

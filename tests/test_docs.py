@@ -81,8 +81,8 @@ def test_the_table_of_lithuanian_classes(lt):
 
 
 def test_the_tables_of_other_classes():
-    page = (ROOT / "docs/spoken.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(\S+)` \| `(\w+)` \| `(.+)` \| (.+) \|$", page, re.MULTILINE)
+    page = "".join(path.read_text("utf-8") for path in PAGES)
+    rows = re.findall(r"^\| `([a-z]{2}(?:-\w+)?)` \| `(\w+)` \| `(.+)` \| (.+) \|$", page, re.MULTILINE)
     for lang, kind, written, spoken in rows:
         analysis = textnorm.load(lang).analyze(written)
         assert (analysis.text, analysis.edits[0].kind) == (spoken, kind)

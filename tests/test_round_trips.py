@@ -9,8 +9,9 @@ import pytest
 
 import textnorm
 
-POINTS = {"lt": ",", "en": ".", "en-GB": ".", "de": ",", "th": "."}
+POINTS = {"lt": ",", "en": ".", "en-GB": ".", "de": ",", "th": ".", "pl": ",", "ru": ",", "lv": ","}
 SCALES = {"million": 6, "billion": 9, "trillion": 12, "quadrillion": 15, "milliard": 9, "billiard": 15}
+SCALES |= {"mln": 6, "mld": 9, "bln": 12, "млн": 6, "млрд": 9, "трлн": 12, "milj.": 6, "mljrd.": 9, "trilj.": 12}
 
 
 def round_trip(lang, text):

@@ -20,7 +20,7 @@ def without_scanner(path, target):
 
 
 @pytest.mark.parametrize("task", ["spoken", "written"])
-@pytest.mark.parametrize("lang", ["lt", "en", "de", "th"])
+@pytest.mark.parametrize("lang", ["lt", "en", "de", "th", "ru"])
 def test_the_scanner_misses_no_match(lang, task, tmp_path):
     lines, rng = list(generated.lines(5, 3_000, lang)), random.Random(5)
     lines = lines if task == "spoken" else textnorm.load(lang).batch(lines)

@@ -6,10 +6,10 @@ from itertools import product
 import pytest
 
 import textnorm
-from benchmarks.scoring import agreement
+from benchmarks.scoring import LANGUAGES, agreement
 from benchmarks.value_cases import STYLES, cases
 
-LANGUAGES = ["lt", "en", "de"]
+CONJUNCTIONS = {"lt": "ir", "en": "and", "de": "und", "pl": "i", "ru": "и", "lv": "un"}
 NUMBERS = [1, 2, 5, 9, 15, 20, 25, 40, 100, 105, 120, 200, 205, 940, 2000, 2020, 2022]
 
 
@@ -31,7 +31,9 @@ def test_values_agree_with_their_spoken_form_and_with_no_other_value(lang):
     assert {form: each for form, each in values.items() if len(each) > 1} == {}
 
 
-@pytest.mark.parametrize(("lang", "conjunction"), [("lt", "ir"), ("en", "and"), ("de", "und")])
+@pytest.mark.parametrize(
+    ("lang", "conjunction"), [("lt", "ir"), ("en", "and"), ("de", "und"), ("pl", "i"), ("ru", "и"), ("lv", "un")]
+)
 def test_two_numbers_do_not_become_one(lang, conjunction):
     scoring = textnorm.load(lang, "scoring")
     single = set(scoring.batch(map(str, range(3000))))

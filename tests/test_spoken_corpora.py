@@ -27,11 +27,3 @@ def test_pythainlp_rows(corpora):
             assert text.replace(" ", "") == spoken.replace(" ", "")
             checked += 1
     assert checked > 55
-
-
-@pytest.mark.parametrize("lang", ["en", "th"])
-def test_news_keeps_no_digit_and_is_stable(corpora, lang):
-    stage = textnorm.load(lang)
-    spoken = stage((corpora / f"text/ntrex/{lang}.txt").read_text(encoding="utf-8"))
-    assert not any(map(str.isdigit, spoken))
-    assert stage(spoken) == spoken

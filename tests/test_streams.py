@@ -14,7 +14,7 @@ from tests.documents import pieces, streamed
 from tests.examples import ALL
 from textnorm import catalog
 
-SPOKEN = ["lt", "en", "en-GB", "de", "th"]
+SPOKEN = [lang for lang, task in catalog.tables(plugins=False) if task == "spoken"]
 
 
 @pytest.mark.parametrize(("lang", "task"), catalog.tables(plugins=False))
@@ -39,7 +39,7 @@ def test_entries_of_a_lexicon_are_waited_for(lang):
 @pytest.mark.parametrize(
     "settings", [{}, {"markup": "markdown"}, {"markup": "markdown", "strip_markup": True}], ids=str
 )
-@pytest.mark.parametrize("lang", ["lt", "en", "de", "th"])
+@pytest.mark.parametrize("lang", ["lt", "en", "de", "th", "pl", "ru", "lv"])
 def test_news_is_held_back_by_a_few_words(corpora, lang, settings):
     lines = (corpora / f"text/ntrex/{lang}.txt").read_text(encoding="utf-8").splitlines()[:60]
     stage, text = textnorm.load(lang, **settings), "\n\n".join(lines)

@@ -14,7 +14,9 @@ from .language import POLISH
 def _time(inverse: Inverse) -> Rule:
     """Piętnasta trzydzieści is a time, unless the second number counts something."""
     time = said(POLISH, '(0..24 ":" input(01..59)) @ colon-time[case]')
-    counted = one_of(unit_words(POLISH), lower(POLISH.tables.listed("words", "counted")), seq(POLISH.alphabet.word, "ów"))
+    counted = one_of(
+        unit_words(POLISH), lower(POLISH.tables.listed("words", "counted")), seq(POLISH.alphabet.word, "ów")
+    )
     return inverse.rule("time", "clock", time, after=inverse.end(inverse.before(counted)), cost=SPECIFIC)
 
 

@@ -9,5 +9,8 @@ from .language import RUSSIAN
 
 def grammar() -> Grammar:
     ending = delete(seq("-", one_of("й я е ю м х го му ми".split())))
-    rules = [Rule("number", "ending", ending, before=Context(DIGIT), after=END), Rule("spelling", "yo", cross("ё", "е"))]
+    rules = [
+        Rule("number", "ending", ending, before=Context(DIGIT), after=END),
+        Rule("spelling", "yo", cross("ё", "е")),
+    ]
     return scored(RUSSIAN, rules)

@@ -39,7 +39,9 @@ def _times(inverse: Inverse) -> Iterator[Rule]:
     time = said(RUSSIAN, '(0..24 ":" digit{2}) @ colon-time[case]')
     yield inverse.rule("time", "clock", time, before=at, after=Context(ended), cost=SPECIFIC)
     sure = time @ seq(digits(1, 2), ":0", digits(1))
-    yield inverse.rule("time", "zero", sure.optimize(), after=inverse.end(inverse.before(inverse.words)), cost=SPECIFIC + 1)
+    yield inverse.rule(
+        "time", "zero", sure.optimize(), after=inverse.end(inverse.before(inverse.words)), cost=SPECIFIC + 1
+    )
 
 
 def _thousands(inverse: Inverse) -> Rule:

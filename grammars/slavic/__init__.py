@@ -7,9 +7,4 @@ from textnorm.grammar.inflected import INFLECTED
 
 SLAVIC = Tables(Path(__file__).parent / "tables", base=INFLECTED)
 # CLDR's categories, under the framework's names. "small" is 2 to 4 alone, and "other" counts in the genitive plural.
-PLURAL = {
-    "many": "v != 0",
-    "other": "n % 1000 = 0",
-    "small": "n = 2..4",
-    "few": "n % 10 = 2..4 and n % 100 != 12..14",
-}
+PLURAL = {"many": "v != 0", "other": "n % 1000 = 0", "small": "n = 2..4", "few": "n % 10 = 2..4 and n % 100 != 12..14"}

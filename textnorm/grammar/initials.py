@@ -1,5 +1,7 @@
 """For scoring: letters that are spelled out become one word, so that F.B.I., F B I and FBI agree."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
 
 from textnorm.fst.build import DIGIT, Context, Fst, Rule, delete, mapping, one_of, repeat, seq, without
@@ -32,7 +34,17 @@ def rules(language: Language) -> Iterator[Rule]:
     yield Rule("spelling", "initials", [_run(alphabet.lower, "."), delete(".")], before=start, after=possessive)
     spelled = seq(no_word, repeat(seq(delete(" "), alphabet.lower), 2))
     yield Rule("spelling", "initials", spelled, before=start, after=_END, cost=4)
-    names = {row["name"]: row["letter"] for row in reversed(language.tables.rows("letters"))}
-    if names:
+    yield from _letter_names(language, words, start)
+
+
+def _letter_names(language: Language, words: list[str], start: Context) -> Iterator[Rule]:
+    """The letters of a run are of one script. Where their names fit two scripts, the first in the table is taken."""
+    scripts: dict[str, dict[str, str]] = defaultdict(dict)
+    for row in language.tables.rows("letters"):
+        scripts[unicodedata.name(row["letter"]).split()[0]].setdefault(row["name"], row["letter"])
+    for cost, names in enumerate(scripts.values(), 1):
         spaced = _run(mapping((name, letter) for name, letter in names.items() if name not in words), " ")
-        yield Rule("spelling", "letter-names", spaced | _run(mapping(names), "-"), before=start, after=_END, cost=1)
+        yield Rule("spelling", "letter-names", spaced | _run(mapping(names), "-"), before=start, after=_END, cost=cost)
+    if said := [pair.lower().split("=")[::-1] for pair in language.tables.listed("capitals", "said")]:
+        forms = mapping((reading.replace("-", gap), letters) for reading, letters in said for gap in "- ")
+        yield Rule("spelling", "letter-names", forms, before=start, after=_END)

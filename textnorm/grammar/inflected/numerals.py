@@ -67,7 +67,11 @@ def _thousands(language: Language, case: str, heard: bool) -> Fst:
     """Reads the thousands of a number below a million. A single thousand is said without its "one"."""
     counted, inflected = _scaled(language, case, 3, heard), _scale_word(language, 3, case, "one")
     single = cross("001", f" {language.tables.word('thousand') or inflected}")
-    return one_of(single, [counted, cross("001", f" {inflected}")] if heard else _NOT_ONE @ counted)
+    if not heard:
+        return one_of(single, _NOT_ONE @ counted)
+    count = _counting(language, language.scales[3].features | {"case": case}, heard)
+    short = [seq(count, insert(f" {word}")) for word in language.tables.listed("words", "thousand")]
+    return one_of(single, counted, cross("001", f" {inflected}"), short)
 
 
 @cache

@@ -1,9 +1,8 @@
-"""The spoken and the scoring task of a language with a table of ordinals."""
+"""The spoken task of a language with a table of ordinals."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
-from textnorm.fst.build import Grammar, Rule
+from textnorm.fst.build import Grammar
 from textnorm.grammar import speech
 from textnorm.grammar.inflected.numerals import ordinal_words
 from textnorm.grammar.language import Language
