@@ -13,7 +13,7 @@ from tests.conftest import ROOT, read_rows
 
 DICTIONARIES = {"pl": "pl_PL", "ru": "ru_RU", "lv": "lv_LV"}
 # Words that we write and the dictionary lacks, besides the names of letters
-EXPLAINED = {}
+EXPLAINED = {"lv": "et trīspadsmitiem"}  # the name of @, and a form that it has for 11 and 12
 
 
 def news(corpora, lang):

@@ -31,9 +31,7 @@ def test_values_agree_with_their_spoken_form_and_with_no_other_value(lang):
     assert {form: each for form, each in values.items() if len(each) > 1} == {}
 
 
-@pytest.mark.parametrize(
-    ("lang", "conjunction"), [("lt", "ir"), ("en", "and"), ("de", "und"), ("pl", "i"), ("ru", "и"), ("lv", "un")]
-)
+@pytest.mark.parametrize(("lang", "conjunction"), CONJUNCTIONS.items())
 def test_two_numbers_do_not_become_one(lang, conjunction):
     scoring = textnorm.load(lang, "scoring")
     single = set(scoring.batch(map(str, range(3000))))
