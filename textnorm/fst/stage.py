@@ -135,7 +135,7 @@ def _modes(table: CompiledGrammar, settings: Mapping[str, Any]) -> bytes:
         if value not in table.options[name]:
             raise unknown("value", value, table.options[name], f"for the option {name}")
     applied = set(settings.get("classes", table.classes)) - set(settings.get("skip", ()))
-    chosen = {name: values[0] for name, values in table.options.items()} | dict(options)
+    chosen = table.chosen_options(settings)
 
     def mode(rule: RuleInfo) -> int:
         if rule.when and not rule.when.items() <= chosen.items():

@@ -13,8 +13,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from textnorm import catalog
 from textnorm.core.errors import TableError
 from textnorm.fst._machines import Machines
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 MAGIC = b"\x89TNFST\r\n"
 FORMAT_VERSION = 2
@@ -44,6 +50,14 @@ class CompiledGrammar:
     first: Mapping[str, Mapping[str, Any]]
     then: Mapping[str, Mapping[str, Any]]
     inputs: tuple[str, ...]
+    subtags: Mapping[str, Mapping[str, str]]
+
+    def chosen_options(self, settings: Mapping[str, Any]) -> dict[str, str]:
+        """The user's options count first, then a script in the language's tag, then a region, then the defaults."""
+        chosen = {name: values[0] for name, values in self.options.items()}
+        for tag in reversed(catalog.fallbacks(settings.get("lang"))):
+            chosen |= self.subtags.get(tag.partition("-")[2], {})
+        return chosen | dict(settings.get("options", {}))
 
     @property
     def classes(self) -> list[str]:
@@ -80,6 +94,7 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
     position = _HEADER_SIZE.size + _HEADER_SIZE.unpack_from(body)[0]
     header = json.loads(zlib.decompressobj().decompress(body[_HEADER_SIZE.size : position], MAX_UNPACKED_BYTES))
     arrays, room = {}, MAX_UNPACKED_BYTES
+    decompressor: Callable[[], Any] = zlib.decompressobj if version == 1 else zstd.ZstdDecompressor
     for name, item_size, count, plane_sizes in header["arrays"]:
         room -= count * len(plane_sizes)
         if count < 0 or room < 0:
@@ -87,7 +102,7 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
         arrays[name] = values = bytearray(count * len(plane_sizes))
         for offset, size in zip(_plane_offsets(item_size, len(plane_sizes)), plane_sizes, strict=True):
             if size:
-                plane = zlib.decompressobj().decompress(body[position : position + size], count + 1)
+                plane = decompressor().decompress(body[position : position + size], count + 1)
                 if len(plane) != count:
                     raise ValueError(f"its array {name!r} has a wrong size")
                 values[offset :: len(plane_sizes)] = plane
@@ -119,8 +134,9 @@ def _load_table(path: Path, identity: object) -> CompiledGrammar:
         number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
         first, then = ({str(step): dict(given) for step, given in header.get(key, {}).items()} for key in _STEP_KEYS)
         inputs = tuple(map(str, header.get("inputs", [])))
+        subtags = {str(tag): {str(k): str(v) for k, v in each.items()} for tag, each in header.get("subtags", {}).items()}
         return CompiledGrammar(
-            path, name, source_hash, encoding, options, rules, machines, number_words, first, then, inputs
+            path, name, source_hash, encoding, options, rules, machines, number_words, first, then, inputs, subtags
         )
     except (
         ValueError,
@@ -131,6 +147,7 @@ def _load_table(path: Path, identity: object) -> CompiledGrammar:
         OverflowError,
         struct.error,
         zlib.error,
+        zstd.ZstdError,
     ) as error:
         raise damaged(path, str(error)) from None
 
@@ -156,4 +173,4 @@ def _packed_planes(values: "array[int]", fields: int) -> list[bytes]:
     record_size = values.itemsize * fields
     data = values[: len(values) // fields * fields].tobytes()
     planes = (data[offset::record_size] for offset in _plane_offsets(values.itemsize, record_size))
-    return [zlib.compress(plane, 9) if plane.strip(b"\0") else b"" for plane in planes]
+    return [zstd.compress(plane, 19) if plane.strip(b"\0") else b"" for plane in planes]

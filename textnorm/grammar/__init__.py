@@ -9,6 +9,7 @@ from textnorm.grammar.language import Language
 from textnorm.grammar.scoring import scored
 from textnorm.grammar.speech import spoken
 from textnorm.grammar.tables import Tables
+from textnorm.grammar.varieties import varied
 from textnorm.grammar.writing import written
 
-__all__ = ["Alphabet", "Features", "Language", "Tables", "scored", "spoken", "written"]
+__all__ = ["Alphabet", "Features", "Language", "Tables", "scored", "spoken", "varied", "written"]

@@ -1,6 +1,7 @@
 """Web and e-mail addresses in the written task."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from textnorm.fst.build import (
     DIGIT,
@@ -17,8 +18,9 @@ from textnorm.fst.build import (
     seq,
     without,
 )
+from textnorm.fst.build.builders import ANY_BYTE
 from textnorm.grammar.costs import CERTAIN
-from textnorm.grammar.edges import END, START
+from textnorm.grammar.edges import END, START, WORD_END
 from textnorm.grammar.features import Features
 from textnorm.grammar.language import Language
 from textnorm.grammar.tables import SHARED
@@ -38,7 +40,9 @@ def address_rules(language: Language, digit: Fst) -> Iterator[Rule]:
         one_of(letter, digit @ without(repeat(DIGIT), "0"), cross(language.numerals(Features())[0][0], "0")),
         delete(" "),
     )
-    run = one_of(word, spelled)
+    letter_name = one_of(language.tables.listed("heard", "w"))
+    www = cross(seq(letter_name, " ", letter_name, " ", letter_name), "www")
+    run = one_of(word, spelled, www)
     ending = one_of(SHARED.listed("addresses", "top-level domain")) @ repeat(letter)
     known = seq(sign("."), one_of(word, spelled) @ ending)
     host = seq(join(run, sign(".", "-")), known, maybe(sign("."), run @ repeat(letter, 2, 2)))
@@ -47,14 +51,17 @@ def address_rules(language: Language, digit: Fst) -> Iterator[Rule]:
         sign(":"),
         mapping((f"{name} {name} ", "//") for name, each in signs.items() if each == "/"),
     )
-    yield Rule(
-        "electronic",
-        "web",
-        [maybe(scheme), host, repeat(seq(sign("/"), join(run, sign(".", "-", "_"))), 0)],
-        before=START,
-        after=END,
-        cost=CERTAIN,
-    )
+    path = repeat(seq(sign("/"), join(run, sign(".", "-", "_"))), 0)
+    web = Rule("electronic", "web", [maybe(scheme), host, path], before=START, after=END, cost=CERTAIN)
+    if words := language.tables.listed("heard", "unsure domain"):
+        # In "sur le point de partir", the ending is a word. Such an address needs www, or must end its phrase.
+        anything, dot = repeat(ANY_BYTE, 0), inputs(sign("."))
+        unsure = without(seq(anything, dot, one_of(words)), seq(anything, inputs(run @ "www"), dot, anything))
+        yield replace(web, only=without(anything, unsure))
+        common = seq(one_of(language.tables.listed("words", "opener", "stop")), dot, anything)
+        yield replace(web, only=without(unsure, common), after=Context(without(WORD_END, " ", "'")))
+    else:
+        yield web
     sure = one_of(seq(run, repeat(seq(sign(".", "-", "_"), run))), spelled)
     mail_host = seq(mapping((name, name.replace(" ", "")) for name in SHARED.listed("addresses", "mail host")), known)
     for mailbox, where in (sure, one_of(host, mail_host)), (word, mail_host):

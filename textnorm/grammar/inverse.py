@@ -64,9 +64,11 @@ class Inverse:
     articles: The words that mean 1 only before a million and the like.
     kept_scales: What to write for each scale word that stays a word after a decimal.
     round_numbers: Whether those also stay after a whole number.
+    count_digits: The most digits that the count of such a word has.
     gap: Accepts what stands between two words.
     compounds: Whether number words are also written together.
     ordinals: Accepts the ordinals that can end the name of a number.
+    grouping: Puts separators into a large number, where its groups are not of three digits.
     halves: Reads other counts of a scale word, such as two and a half, and writes them as decimals.
     """
 
@@ -81,9 +83,11 @@ class Inverse:
     articles: Sequence[str] = ()
     kept_scales: Mapping[str, str] = field(default_factory=dict)
     round_numbers: bool = False
+    count_digits: int = 3
     gap: Fst | str = " "
     compounds: bool = False
     ordinals: Fst = field(default_factory=Fst)
+    grouping: Fst | None = None
     halves: Fst = field(default_factory=Fst)
     start: Context = START
     word_end: Fst = field(default_factory=WORD_END.copy)
@@ -153,7 +157,7 @@ class Inverse:
 
     @cached_property
     def scaled(self) -> Fst:
-        count = one_of(self.counting @ digits(1, 3), cross(one_of(self.articles), "1"))
+        count = one_of(self.counting @ digits(1, self.count_digits), cross(one_of(self.articles), "1"))
         amount = one_of(seq(self.whole @ digits(1, 4), self.places), self.halves, [count] if self.round_numbers else [])
         return seq(amount, cross(self.gap, " "), mapping(self.kept_scales)).optimize()
 

@@ -17,7 +17,8 @@ def with_separators(language: Language, inverse: Inverse, rules: Iterable[Rule])
     if not language.separators:
         yield from rules
         return
-    grouping = one_of(digits(1, 3), grouped(language.separators[0], 1, 5).invert())
+    in_threes = grouped(language.separators[0], 1, 5).invert()
+    grouping = one_of(digits(1, 3), in_threes if inverse.grouping is None else inverse.grouping)
     machines = {id(each): each for each in (inverse.whole, inverse.counting)}
     twins = {key: (machine @ grouping).optimize() for key, machine in machines.items()}
     for rule in rules:

@@ -27,11 +27,13 @@ class Tables:
     folder: Holds the tables. The language's patterns are in the folder `patterns` beside it.
     respelled: Pieces of text to replace in every cell, for a variety that differs in spelling.
     base: The tables of the language that this one is a variety of. They serve where it has none of its own.
+    variety: Chooses among the rows that list varieties in a column of that name.
     """
 
     folder: Path
     respelled: Mapping[str, str] = field(default_factory=dict)
     base: "Tables | None" = None
+    variety: str = ""
 
     @property
     def pattern_folders(self) -> list[Path]:
@@ -45,6 +47,7 @@ class Tables:
             rows = read_table(path)
         except FileNotFoundError:
             rows = self.base.rows(name) if self.base else []
+        rows = [row for row in rows if self.variety in (row.pop("variety", "").split() or [self.variety])]
         for old, new in self.respelled.items():
             rows = [{column: cell.replace(old, new) for column, cell in row.items()} for row in rows]
         return [_RowOfFile(row, path) for row in rows]

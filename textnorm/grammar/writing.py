@@ -29,12 +29,12 @@ def written(
     Args:
         own: Rules for what the language alone has, such as dates.
         inverse: The number machines, where speech has more ways to say a number than the spoken task writes.
-        sign_first: Whether a currency's sign stands before its number.
+        sign_first: Whether every currency's sign stands before its number. Otherwise those of the use `first` do.
         tight: The signs that follow a number with no space.
     """
     inverse = inverse or inverse_of(language)
-    rules = [*_numbers(language, inverse), *_quantities(language, inverse, sign_first, tight), *own]
-    moved = [unit for unit in language.units if sign_first and unit.kind == "money"]
+    moved = [unit for unit in language.units if unit.kind == "money" and (sign_first or "first" in unit.use)]
+    rules = [*_numbers(language, inverse), *_quantities(language, inverse, moved, tight), *own]
     rules += guard_rules(language, inverse, lower(*(unit.noun.usual_forms for unit in moved)))
     return Grammar(
         language.name,
@@ -50,9 +50,9 @@ def _in_any_form(language: Language, numbers: Fst, features: str = "case agreeme
     return one_of(map(invert_lowercase, {id(each): each for each in machines}.values()))
 
 
-def with_variants(language: Language, machine: Fst) -> Fst:
+def with_variants(language: Language, machine: Fst, role: str = "variant") -> Fst:
     """Lets a machine also read the everyday forms of number words that heard.tsv lists."""
-    variants = dict(pair.split("=") for pair in language.tables.listed("heard", "variant"))
+    variants = [(said, usual) for pair in language.tables.listed("heard", role) for said, usual in [pair.split("=")]]
     return (repeat(one_of(ANY_BYTE, mapping(variants))) @ machine).optimize() if variants else machine
 
 
@@ -117,40 +117,48 @@ def _numbers(language: Language, inverse: Inverse) -> Iterator[Rule]:
         yield inverse.idioms(idioms, unit_words(language), lower([language.tables.word("point")]))
 
 
-def _quantities(language: Language, inverse: Inverse, sign_first: bool, tight: str) -> Iterator[Rule]:
-    def symbols(kind: str) -> dict[str, str]:
-        """Of two units with one name, the first is written."""
-        units = [unit for unit in language.units if unit.kind == kind and not {"word", "unwritten"} & set(unit.use)]
-        spaced = ((unit, " " * (unit.written[0][0] not in tight) + unit.written[0]) for unit in reversed(units))
-        return {name: symbol for unit, symbol in spaced for name in spoken_names(language, unit)}
+def _quantities(language: Language, inverse: Inverse, moved: list[Unit], tight: str) -> Iterator[Rule]:
+    def symbol(unit: Unit) -> str:
+        sign = unit.written[0]
+        return _leading(unit) if unit in moved else " " * (sign[0] not in tight) + sign
 
-    for kind in ["percent", "measure"] + ["money"] * (not sign_first):
-        if names := symbols(kind):
+    def symbols(units: Iterable[Unit]) -> dict[str, str]:
+        """Of two units with one name, the first is written."""
+        usable = [unit for unit in units if not {"word", "unwritten"} & set(unit.use)]
+        return {name: symbol(unit) for unit in reversed(usable) for name in spoken_names(language, unit)}
+
+    for kind in "percent", "measure", "money":
+        if names := symbols(unit for unit in language.units if unit.kind == kind and unit not in moved):
             yield from inverse.units(kind, names)
     if (units := unit_words(language)).num_states():
         yield inverse.before_words("measure", units, 2 if language.space else 0)
         if to := language.tables.word("to"):  # five to ten kilometers
             rest = seq(to.lower(), inverse.gap, repeat(seq(inverse.words, inverse.gap)), units)
             yield inverse.before_words("range", rest, 1)
-    if sign_first and (signs := symbols("money")):
-        name = seq(
-            delete(" "), mapping((name, sign.lstrip() + " " * sign[-1].isalpha()) for name, sign in signs.items())
-        )
+    if signs := symbols(moved):
+        name = seq(delete(" "), mapping(signs))
         amounts = {SPECIFIC: [inverse.counting, inverse.fraction]}
         for cost, amount in (amounts | ({SPECIFIC - 1: [inverse.scaled]} if inverse.kept_scales else {})).items():
             order = (0, len(amount) + 1, *range(1, len(amount) + 1))
             yield inverse.rule("money", "sum", inverse.sign, *amount, name, order=order, cost=cost, after=END)
-    yield from _with_coins(language, inverse, sign_first)
+    yield from _with_coins(language, inverse, moved)
 
 
-def _with_coins(language: Language, inverse: Inverse, sign_first: bool) -> Iterator[Rule]:
+def _leading(currency: Unit) -> str:
+    sign = currency.written[0]
+    return sign + " " * (sign[-1].isalpha() or "apart" in currency.use)
+
+
+def _with_coins(language: Language, inverse: Inverse, moved: list[Unit]) -> Iterator[Rule]:
     conjunction = lower(language.tables.listed("words", "and", "heard and") or [""])
     link = one_of(inverse.gap, seq(inverse.gap, conjunction, maybe(" ")))
     for unit in language.units:
         if coin := language.coin(unit):
             sign = unit.written[0] if language.space else unit.noun.inflected({})
             names, coins = lower(unit.noun.usual_forms), lower(coin.usual_forms)
-            yield inverse.sums(sign if sign_first else f" {sign}", names, coins, language.point, link, first=sign_first)
+            first = unit in moved
+            sign = sign + " " * ("apart" in unit.use) if first else f" {sign}"
+            yield inverse.sums(sign, names, coins, language.point, link, first=first)
 
 
 def any_case(alphabet: Alphabet) -> dict[str, list[str]]:

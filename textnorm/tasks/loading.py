@@ -27,7 +27,7 @@ def load_grammar(given: Mapping[str, Any]) -> TextStage:
         if name not in known:
             raise unknown("class", name, known)
     stage = GrammarStage(table, settings)
-    in_force = {name: values[0] for name, values in table.options.items()} | settings.get("options", {})
+    in_force = table.chosen_options(settings)
 
     def steps(listed: Mapping[str, Mapping[str, Any]], protected: list[str]) -> Iterator[TextStage]:
         for name, step in listed.items():

@@ -196,6 +196,7 @@ def _header(grammar: Grammar) -> dict[str, Any]:
         "first": dict(grammar.first),
         "then": dict(grammar.then),
         "options": {name: list(values) for name, values in grammar.options.items()},
+        "subtags": {subtag: dict(options) for subtag, options in grammar.subtags.items()},
         "rules": [[rule.kind, rule.name, rule.keep, dict(rule.when)] for rule in grammar.rules],
     }
 

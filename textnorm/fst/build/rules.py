@@ -80,6 +80,7 @@ class Grammar:
         sentence_start: Where a replacement gets a capital, unless its source starts in lower case.
         sentence_end: Where the dot that ends a match is also a full stop, and so stays.
         options: Each option's values, the default first.
+        subtags: For a script or region in lower case, the options that it sets when the language's tag holds it.
         number_words: Each number word in lower case with its value, or "." or "-" for the point and the minus.
             "0?" is a zero only beside another number word.
             With these, `textnorm evaluate` can tell which errors change a number.
@@ -97,6 +98,7 @@ class Grammar:
     sentence_start: Context = NOWHERE
     sentence_end: Context = NOWHERE
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    subtags: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     legacy_encoding: str = ""
     number_words: Mapping[str, int | str] = field(default_factory=dict)
     first: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
