@@ -1,0 +1,23 @@
+"""French words from speech recognition, as digits and signs. The tens of every region are understood."""
+
+from dataclasses import replace
+
+from textnorm.fst.build import Grammar, cross, delete, insert, one_of, repeat, seq
+from textnorm.grammar.costs import SPECIFIC
+from textnorm.grammar.digits import padded
+from textnorm.grammar.edges import END
+
+from ..romance.writing import clock_rules, inverse_for, write
+from .language import FRENCH, VARIETIES
+
+
+def grammar() -> Grammar:
+    inverse = inverse_for([FRENCH, VARIETIES["CH"]])
+    # dix-neuf cent trente-sept
+    rest = one_of(insert("00"), seq(delete(" "), inverse.within(1, 99) @ padded()))
+    hundreds = seq(inverse.within(11, 19), delete(one_of(" cent", " cents")), rest)
+    inverse = replace(inverse, whole=one_of(inverse.whole, hundreds))
+    pair = one_of(seq(cross("zéro ", "0"), inverse.digit), inverse.within(10, 99))
+    pairs = seq(cross("zéro ", "0"), inverse.within(1, 9), repeat(seq(one_of(" ", cross(", ", " ")), pair), 4, 4))
+    telephone = inverse.rule("telephone", "pairs", pairs.optimize(), after=END, cost=SPECIFIC)
+    return write(FRENCH, inverse, [telephone, *clock_rules(FRENCH, inverse, " h ")], tight="")
