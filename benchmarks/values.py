@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 import textnorm
-from benchmarks.value_cases import STYLES, Case, cases, keeps_value
+from benchmarks.value_cases import Case, cases, keeps_value
+from benchmarks.value_styles import STYLES
 
 _BATCH = 10_000
 

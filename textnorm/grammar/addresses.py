@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from textnorm.fst.build import (
     DIGIT,
+    Context,
     Fst,
     Rule,
     cross,

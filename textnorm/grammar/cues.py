@@ -3,13 +3,20 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import product
-from operator import matmul
 from typing import NamedTuple
 
+import pynini
+
 from textnorm.core.errors import GrammarError
-from textnorm.fst.build import Context, Fst, cross, one_of, repeat, seq, without
+from textnorm.fst.build import Context, Fst, cross, one_of, repeat, seq, unpacked, without
 from textnorm.fst.build.word_patterns import Choice
 from textnorm.grammar.sharing import once
+
+
+def _composed(first: Fst, second: Fst) -> Fst:
+    """The names of numbers are written a string at a time, which no other machine can read."""
+    only_reads = first.properties(pynini.ACCEPTOR, True) == pynini.ACCEPTOR
+    return (first if only_reads else unpacked(first)) @ second
 
 
 class Cues(NamedTuple):
@@ -76,7 +83,7 @@ def _apply(operator: str, *machines: Fst) -> Fst:
         return seq(*machines).rmepsilon()
     if operator == "-":
         return without(*machines)
-    return (cross(*machines) if operator == ":" else reduce(matmul, machines)).optimize()
+    return (cross(*machines) if operator == ":" else reduce(_composed, machines)).optimize()
 
 
 def _union(machines: Iterable[Fst]) -> Fst:

@@ -32,6 +32,8 @@ from textnorm.grammar.edges import START, WORD_END, WORD_START
 
 SMALLEST = [str(value) for value in (10, *range(10), *range(11, 101))]
 OPTIONS = {"smallest": SMALLEST, "separators": ["off", "on"]}
+# For a language whose round numbers may keep their scale word, or become all digits
+SCALES = {"scales": ["words", "digits"]}
 # Seven digits or more, in groups
 TELEPHONE = seq(repeat(DIGIT), repeat(seq("-", repeat(DIGIT, 2)))) @ repeat(seq(maybe("-"), DIGIT), 7)
 _CAPITALS = mapping((each, each.lower()) for each in matching(r"\p{Lu}", below=0x530))

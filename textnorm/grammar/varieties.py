@@ -4,18 +4,21 @@ import hashlib
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 
-from textnorm.fst.build import Context, Fst, Grammar, Rule, text
+from textnorm.fst.build import Context, Fst, Grammar, Rule, mapping, one_of, repeat, seq, text, unpacked
+from textnorm.fst.build.builders import ANY_BYTE
+from textnorm.grammar.characters import other_than
 from textnorm.grammar.sharing import once
 
-OPTION = "variety"
+_VARIETY = "variety"
 
 
-def varied(grammars: Mapping[str, Grammar], aliases: Mapping[str, str] | None = None) -> Grammar:
+def varied(grammars: Mapping[str, Grammar], aliases: Mapping[str, str] | None = None, option: str = _VARIETY) -> Grammar:
     """Returns one grammar with the option `variety`, which a subtag of the language's tag also sets.
 
     Args:
         grammars: Each variety's grammar, by its script or region. The first is the default.
         aliases: For a variety, the other subtags that choose it, separated by spaces.
+        option: Another name for the option. No subtag sets that.
     """
     order: list[Hashable] = []
     owners: dict[Hashable, dict[str, Rule]] = {}
@@ -31,13 +34,27 @@ def varied(grammars: Mapping[str, Grammar], aliases: Mapping[str, str] | None = 
     first = next(iter(grammars.values()))
     rules = []
     for found in map(owners.__getitem__, order):
-        own = [replace(rule, when={**rule.when, OPTION: name}) for name, rule in found.items()]
+        own = [replace(rule, when={**rule.when, option: name}) for name, rule in found.items()]
         rules += own if len(found) < len(grammars) else [next(iter(found.values()))]
     subtags = {
-        subtag.lower(): {OPTION: name} for name in grammars for subtag in [name, *(aliases or {}).get(name, "").split()]
+        subtag.lower(): {option: name} for name in grammars for subtag in [name, *(aliases or {}).get(name, "").split()]
     }
     words = {word: value for grammar in reversed(list(grammars.values())) for word, value in grammar.number_words.items()}
-    return replace(first, rules=rules, options={**first.options, OPTION: list(grammars)}, subtags=subtags, number_words=words)
+    return replace(first, rules=rules, options={**first.options, option: list(grammars)}, subtags=subtags if option == _VARIETY else {}, number_words=words)
+
+
+def transliterated(grammar: Grammar, characters: Mapping[str, str]) -> Grammar:
+    """Returns the grammar that writes other characters in place of these."""
+    changed, anything = one_of(list(characters)), repeat(ANY_BYTE, 0)
+    rewrite = repeat(one_of(mapping(characters), other_than(changed)), 0).arcsort()
+    holds_one = seq(anything, changed, anything).optimize().arcsort()
+
+    def rewritten(part: Fst | str) -> Fst | str:
+        plain = unpacked(text(part))
+        return (plain @ rewrite).optimize() if (plain @ holds_one).num_states() else part
+
+    rules = [rule if rule.keep else replace(rule, body=[once(rewritten, part) for part in rule.parts]) for rule in grammar.rules]
+    return replace(grammar, rules=rules)
 
 
 def _digest(machine: Fst | str) -> bytes:

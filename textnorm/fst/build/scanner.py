@@ -4,7 +4,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 import pynini
@@ -29,7 +28,6 @@ from textnorm.fst.build.matcher import FIRST_MARKER, marker, minimal, minimal_un
 from textnorm.fst.build.unicode import ANY_SYMBOLS, NON_ASCII_LETTER, NON_ASCII_OTHER, by_lead_byte
 
 _MAX_STATES = 1 << 16
-_NONE: frozenset[int] = frozenset()
 _READ_AS = [{0: 1, 13: 10}.get(byte, byte) for byte in range(256)]  # as the matchers read NUL and CR
 # A cue on the left may start inside a character.
 _LAST_CHARACTER = one_of(seq(delete(ANY_SYMBOLS), CHARACTER), repeat(CONTINUATION)).optimize()
@@ -47,16 +45,45 @@ def _past_a_space(first: Fst) -> Fst:
 _FIRST_CHARACTER, _FIRST_BYTE = _past_a_space(CHARACTER), _past_a_space(ANY_BYTE)
 
 
-class _Threads(NamedTuple):
-    """The patterns under way: those still in their left context, and those inside a body."""
+# The patterns still in their left context, those inside a body, and whether all of these began on the last byte
+_Threads = tuple[int, int, bool]
 
-    waiting: frozenset[int]
-    active: frozenset[int]
-    are_new: bool = False  # every active one began on the last byte
 
-    @property
-    def rank(self) -> int:
-        return 0 if not self.active else 1 if self.are_new else 2
+class _Subsets:
+    """Sets of an automaton's states, by number. The empty set is 0."""
+
+    def __init__(self, automaton: Fst) -> None:
+        self._arcs = transitions(automaton)
+        never = pynini.Weight.zero(automaton.weight_type())
+        self._finals = {state for state in automaton.states() if automaton.final(state) != never}
+        self._sets: list[frozenset[int]] = []
+        self._numbers: dict[frozenset[int], int] = {}
+        self.is_final: list[bool] = []
+        self.moves, self.union = cache(self._moves), cache(self._union)
+        self.number(())
+
+    def number(self, states: Iterable[int]) -> int:
+        found = frozenset(states)
+        if found not in self._numbers:
+            self._numbers[found] = len(self._sets)
+            self._sets.append(found)
+            self.is_final.append(not self._finals.isdisjoint(found))
+        return self._numbers[found]
+
+    def before(self, label: int) -> int:
+        return self.number(state for state, leaving in enumerate(self._arcs) if label in leaving)
+
+    def _union(self, first: int, second: int) -> int:
+        return self.number(self._sets[first] | self._sets[second])
+
+    def _moves(self, states: int) -> list[int]:
+        """Returns where each byte leads, and last where the marker does."""
+        targets = defaultdict(list)
+        for state in self._sets[states]:
+            for label, target in self._arcs[state].items():
+                targets[label].append(target)
+        reached = {label: self.number(each) for label, each in targets.items()}
+        return [reached.get(label, 0) for label in (*_READ_AS, FIRST_MARKER)]
 
 
 def near_edge(cue: Fst, *, left: bool, fold: Fst) -> Fst:
@@ -96,44 +123,37 @@ def _output(machine: Fst) -> Fst:
 def build_scanner(patterns: Iterable[_Pattern]) -> dict[str, "array[int]"]:
     """The arrays for (left edge, body, right edge) patterns. The states are numbered in the order of their rank."""
     automaton = minimal_union([seq(left, marker(0), body, right) for left, body, right in _shortened(patterns)])
-    arcs, start = transitions(automaton), automaton.start()
-    never = pynini.Weight.zero(automaton.weight_type())
-    finals = {state for state in automaton.states() if automaton.final(state) != never}
+    subsets = _Subsets(automaton)
+    start = subsets.number([automaton.start()])
+    # After an edit or at the start of a text the left context is unknown, so every rule may begin.
+    order: list[_Threads] = [(subsets.before(FIRST_MARKER), 0, False)]
+    numbers = {order[0]: 1}
 
     @cache
-    def moves(states: frozenset[int]) -> dict[int, frozenset[int]]:
-        targets = defaultdict(list)
-        for state in states:
-            for label, target in arcs[state].items():
-                targets[label].append(target)
-        return {label: frozenset(reached) for label, reached in targets.items()}
+    def following(waiting: int, older: int, begun: int) -> int:
+        """Returns a state's number. A match is 0."""
+        active = subsets.union(older, begun)
+        if subsets.is_final[active]:
+            return 0
+        threads = waiting, active, bool(begun and not older)
+        if threads not in numbers:
+            order.append(threads)
+            numbers[threads] = len(order)
+        return numbers[threads]
 
-    # After an edit or at the start of a text the left context is unknown, so every rule may begin.
-    first = _Threads(frozenset(state for state, leaving in enumerate(arcs) if FIRST_MARKER in leaving), frozenset())
-    order = [first]
-    rows: dict[_Threads, list[_Threads | None]] = {first: []}
-    for threads in order:
-        waiting = moves(threads.waiting | {start})
-        active, older = moves(threads.active | waiting.get(FIRST_MARKER, _NONE)), moves(threads.active)
-        for read in _READ_AS:
-            following = _Threads(
-                waiting.get(read, _NONE), active.get(read, _NONE), read in active and read not in older
-            )
-            hit = not finals.isdisjoint(following.active)
-            rows[threads].append(None if hit else following)
-            if not hit and following not in rows:
-                rows[following] = []
-                order.append(following)
+    rows = [[0] * 256]
+    for waiting, active, _ in order:
+        *still_waiting, marked = subsets.moves(subsets.union(waiting, start))
+        rows.append(list(map(following, still_waiting, subsets.moves(active), subsets.moves(marked))))
         if len(order) >= _MAX_STATES:
             raise GrammarError(
                 f"finding where the rules start takes over {_MAX_STATES:,} states. "
                 "Give rules that start with a letter a left context, or move long word lists to a lexicon."
             )
 
-    order.sort(key=lambda threads: threads.rank)
-    numbers: dict[_Threads | None, int] = {None: 0, **{threads: number for number, threads in enumerate(order, 1)}}
-    targets = np.array([[0] * 256, *([numbers[target] for target in rows[threads]] for threads in order)])
-    ranks = np.array([3, *(threads.rank for threads in order)])
+    found = np.array([-1, *(0 if not active else 1 if are_new else 2 for _, active, are_new in order)])
+    by_rank = np.argsort(found, kind="stable")
+    targets, ranks = np.argsort(by_rank)[np.array(rows)[by_rank]], np.array([3, *found[by_rank][1:]])
     kept, renumbered = _merged_states(targets, ranks)
     # Bytes that behave alike share a column.
     columns, starts = np.unique(renumbered[targets[kept]].T, axis=0, return_inverse=True)
