@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import textnorm
-from benchmarks import agreement, real_text
+from benchmarks import agreement, peers, real_text, recognizers
 from benchmarks.measuring import corpora_parser
 
 PAGE = Path(__file__).parent.parent / "docs" / "measurements.md"
@@ -102,7 +102,8 @@ def updated_page(corpora: Path) -> str:
     table = markdown([["corpus", "items", "system", "metric", "%", "95% interval", "as is"], *rows(corpora)])
     page = PAGE.read_text(encoding="utf-8")
     blocks = {"accuracy": table, "classes": by_class(corpora), "real": markdown(real_text.rows(corpora))}
-    for name, text in (blocks | {"agreement": markdown(agreement.rows(corpora))}).items():
+    others = {"agreement": agreement, "peers": peers, "recognizers": recognizers}
+    for name, text in (blocks | {name: markdown(each.rows(corpora)) for name, each in others.items()}).items():
         page = with_block(page, name, text)
     return page
 

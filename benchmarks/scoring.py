@@ -7,7 +7,7 @@ from pathlib import Path
 import textnorm
 from benchmarks.measuring import corpora_parser
 
-LANGUAGES = ("lt", "en", "de", "pl", "ru", "lv")
+LANGUAGES = ("lt", "en", "de", "pl", "ru", "lv", "es", "fr", "it", "pt", "zh", "ja", "hi")
 
 
 def agreement(corpora: Path, lang: str) -> Iterator[tuple[int, int]]:

@@ -74,8 +74,8 @@ def _number(style: Style, rng: random.Random, most_digits: int, places: int) -> 
 def _readers(style: Style) -> tuple[re.Pattern[str], re.Pattern[str], list[str]]:
     whole = rf"\d{{1,3}}(?:{re.escape(style.separator)}\d\d)*(?:{re.escape(style.separator)}\d{{3}})+(?!\d)|\d+"
     scales = "|".join(f"(?P<e{zeros}>{pattern})" for zeros, (_, pattern) in style.scales.items())
-    number = rf"(?P<sign>-)?(?:R\$ |[$€£฿₹])?(?P<whole>{whole})(?:{re.escape(style.point)}(?P<places>\d+))?(?: ?(?:{scales}))?"
-    number += f"(?P<coins> ?(?:{style.coins}))?"
+    number = rf"(?P<sign>-)?(?:R\$ |[$€£฿₹])?(?P<whole>{whole})(?:{re.escape(style.point)}(?P<places>\d+))?"
+    number += f"(?: ?(?:{scales}))?(?P<coins> ?(?:{style.coins}))?"
     named = [*style.units.values(), *style.currencies.values(), style.coins, *style.months.split("|")]
     marks = list(dict.fromkeys(named))
     return re.compile(number), re.compile("|".join(f"({mark})" for mark in marks)), marks

@@ -26,5 +26,6 @@ def _examples():
             yield Example(lang, path.parent.name, path.stem, source, expected or source, chosen)
 
 
-ALL = list(_examples())
+VALUES = [example for example in _examples() if example.task == "values"]
+ALL = [example for example in _examples() if example.task != "values"]
 PASSING = [example for example in ALL if example.file != "known_failures"]

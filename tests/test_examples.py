@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 import textnorm
-from tests.examples import ALL, PASSING
+from tests.examples import ALL, PASSING, VALUES
 from textnorm import catalog
 
 
@@ -27,7 +27,7 @@ def test_known_failure(example):
 
 
 def test_every_grammar_has_examples_that_change_and_examples_that_do_not():
-    found = {(each.lang, each.task, each.source == each.expected) for each in PASSING}
+    found = {(each.lang, each.task, each.source == each.expected) for each in PASSING + VALUES}
     assert found == {(*table, stays) for table in catalog.tables(plugins=False) for stays in (False, True)}
 
 

@@ -17,14 +17,14 @@ EXPLAINED = {"lv": "et trīspadsmitiem"}  # the name of @, and a form that it ha
 
 
 def news(corpora, lang):
-    return (corpora / f"text/ntrex/{lang}.txt").read_text(encoding="utf-8").splitlines()
+    return (corpora / f"text/ntrex/{lang[:2]}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def words(text):
     return set(re.findall(r"[^\W\d]+", text.lower()))
 
 
-@pytest.mark.parametrize("lang", ["en", "th", "pl", "ru", "lv"])
+@pytest.mark.parametrize("lang", ["en", "th", "pl", "ru", "lv", "es", "fr", "it", "pt", "zh", "zh-Hant", "ja", "hi"])
 def test_no_digit_is_left_and_a_second_pass_changes_nothing(corpora, lang):
     stage = textnorm.load(lang)
     spoken = stage.batch(news(corpora, lang))

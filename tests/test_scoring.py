@@ -7,9 +7,20 @@ import pytest
 
 import textnorm
 from benchmarks.scoring import LANGUAGES, agreement
-from benchmarks.value_cases import STYLES, cases
+from benchmarks.value_cases import cases
+from benchmarks.value_styles import STYLES
 
-CONJUNCTIONS = {"lt": "ir", "en": "and", "de": "und", "pl": "i", "ru": "и", "lv": "un"}
+CONJUNCTIONS = {
+    "lt": "ir",
+    "en": "and",
+    "de": "und",
+    "pl": "i",
+    "ru": "и",
+    "lv": "un",
+    "fr": "et",
+    "it": "e",
+    "hi": "और",
+}
 NUMBERS = [1, 2, 5, 9, 15, 20, 25, 40, 100, 105, 120, 200, 205, 940, 2000, 2020, 2022]
 
 

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from benchmarks.value_cases import KINDS, STYLES, Case, Value, cases, keeps_value
+from benchmarks.value_cases import KINDS, Case, Value, cases, keeps_value
+from benchmarks.value_styles import STYLES
 from benchmarks.values import changed
 
 

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from textnorm.tasks.genetics import Variant, variants
     from textnorm.tasks.learned.noise import add_noise
     from textnorm.tasks.text.syllables import Grapheme, graphemes
+    from textnorm.tasks.values import values
+    from textnorm.tasks.values.records import Value
     from textnorm.training.train import train
 
 __version__ = "0.1.0"
@@ -58,6 +60,7 @@ __all__ = [
     "TextStream",
     "TextnormError",
     "TimedWord",
+    "Value",
     "Variant",
     "add_noise",
     "evaluate",
@@ -66,6 +69,7 @@ __all__ = [
     "load",
     "normalize",
     "train",
+    "values",
     "variants",
 ]
 
@@ -79,6 +83,8 @@ _ON_DEMAND = {
     "add_noise": "tasks.learned.noise",
     "Variant": "tasks.genetics",
     "variants": "tasks.genetics",
+    "Value": "tasks.values.records",
+    "values": "tasks.values",
     "train": "training.train",
     "Pipeline": "pipeline.pipeline",
     "Step": "pipeline.step",

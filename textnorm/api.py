@@ -26,7 +26,7 @@ def load(
     options: Mapping[str, str | float] | None = None,
     grammar: str | os.PathLike[str] | None = None,
     model: str | os.PathLike[str] | None = None,
-    vocabulary: str | os.PathLike[str] | None = None,
+    vocabulary: Any = None,
     markup: str | None = None,
     strip_markup: bool = False,
 ) -> TextStage:
@@ -42,7 +42,8 @@ def load(
         options: Choices that the grammar offers, such as {"ordinals": "pronominal"}.
         grammar: A table from `textnorm compile`, in place of `lang` and `task`.
         model: A trained model, in place of `lang` and `task`: a folder, a bundled model's name or a hub id.
-        vocabulary: For the task "terms": a table of ids and names, or an OBO file.
+        vocabulary: For the task "terms": a table of ids and names, an OBO file, a frame, or a mapping from each
+            id to its name or names.
         markup: The format of the texts, such as "markdown". Only their running text is then normalized.
         strip_markup: Give plain text to speak, in place of the document with its markup.
     """
@@ -55,6 +56,8 @@ def load(
         sources = {"grammar": grammar, "model": model, "vocabulary": vocabulary}
         stage = load(lang, task, classes=classes, skip=skip, lexicon=lexicon, options=others, **sources)  # type: ignore[arg-type]
         return DocumentStage(stage, str(markup), strip_markup, own, load)
+    if task == catalog.VALUES_TASK:
+        raise SettingError("values are no text. Use 'textnorm values', textnorm.values or the stage parse.")
     if strip_markup:
         raise SettingError("there is no markup to strip. Name the format, with --markup or markup=.")
     entries, patterns = read_lexicon(Path(lexicon)) if isinstance(lexicon, str | os.PathLike) else _entries(lexicon)
@@ -124,11 +127,15 @@ def _with_lexicon(
 
 
 def _learned_stage(
-    model: _PathLike | None, vocabulary: _PathLike | None, options: dict[str, str], entries: dict[str, str]
+    model: _PathLike | None, vocabulary: Any, options: dict[str, str], entries: dict[str, str]
 ) -> TextStage:
     is_named = isinstance(model, str) and not Path(model).exists()
-    name = str(model) if is_named else str(Path(model or vocabulary or "").absolute())
-    settings: dict[str, Any] = {"model": name} if model is not None else {"task": "terms", "vocabulary": name}
+    if model is None:
+        from textnorm.terms.reading import as_setting
+
+        settings: dict[str, Any] = {"task": "terms", "vocabulary": as_setting(vocabulary)}
+    else:
+        settings = {"model": str(model) if is_named else str(Path(model).absolute())}
     settings |= {key: value for key, value in (("lexicon", entries), ("options", options)) if value}
     protected = [replacement or written for written, replacement in entries.items()]
     stage = _open_learned(settings, protected)

@@ -7,8 +7,9 @@ from pathlib import Path
 from textnorm.core.errors import SettingError, unknown
 
 DEFAULT_TASK = "spoken"
+VALUES_TASK = "values"  # its grammar writes records, which only textnorm.values and parse read
 GRAMMAR_TASKS = (
-    "spoken", "written", "clean", "script", "homophones", "scoring", "historical", "lexical", "variants",
+    "spoken", "written", "clean", "script", "homophones", "scoring", "historical", "lexical", "variants", VALUES_TASK,
 )  # fmt: skip
 MODEL_TASKS = ("orthography",)
 ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with none of its own

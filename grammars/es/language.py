@@ -58,7 +58,9 @@ def _parts() -> dict[int, tuple[str, str]]:
 _COMMA, _POINT = (",", ". "), (".", ", ")
 _NUMERALS = numerals.cardinals(_cardinals), numerals.ordinals(_ordinals)
 VARIETIES = {
-    region: romance("Spanish", replace(TABLES, variety=region), _ALPHABET, _NUMERALS, _parts(), point=point, separators=separators)
+    region: romance(
+        "Spanish", replace(TABLES, variety=region), _ALPHABET, _NUMERALS, _parts(), point=point, separators=separators
+    )
     for region, (point, separators) in {"ES": _COMMA, "AR": _COMMA, "MX": _POINT, "419": _POINT}.items()
 }
 ALIASES = {"AR": "CL CO UY", "MX": "DO CU", "419": "US PR GT HN NI SV PA PE"}

@@ -55,7 +55,11 @@ def _ordinals(tables: Tables, gender: str, number: str) -> Fst:
 
 def _french(tables: Tables) -> Language:
     ordinals = unpacked(NumberNames(_ordinals(tables, "m", "sg")).of(digits(1, 4)))
-    parts = {n: (str(n) @ ordinals).string() for n in (*range(5, 100), *range(100, 1001, 100))} | {2: "demi", 3: "tiers", 4: "quart"}
+    parts = {n: (str(n) @ ordinals).string() for n in (*range(5, 100), *range(100, 1001, 100))} | {
+        2: "demi",
+        3: "tiers",
+        4: "quart",
+    }
     names = numerals.cardinals(_cardinals), numerals.ordinals(_ordinals)
     plurals = {value: (word, word.removesuffix("s") + "s") for value, word in parts.items()}
     return romance("French", tables, _ALPHABET, names, plurals, singular="i = 0,1", separators=" .")

@@ -12,7 +12,7 @@ from .language import FRENCH, VARIETIES
 
 
 def grammar() -> Grammar:
-    inverse = inverse_for([FRENCH, VARIETIES["CH"]])
+    inverse = inverse_for([FRENCH, VARIETIES["BE"], VARIETIES["CH"]])
     # dix-neuf cent trente-sept
     rest = one_of(insert("00"), seq(delete(" "), inverse.within(1, 99) @ padded()))
     hundreds = seq(inverse.within(11, 19), delete(one_of(" cent", " cents")), rest)

@@ -37,11 +37,16 @@ def number_names(
             return seq(count, insert(words[10**zeros]), tail(zeros, scale)).optimize()
         name = words[10 ** (size - 1)] if size > 1 else ""
         places = (Place(digit, size - 1, scale, is_first) for digit in range(1, 10))
-        return seq(mapping((str(each.digit), said + name) for each in places for said in spell(each)), tail(size - 1, scale))
+        return seq(
+            mapping((str(each.digit), said + name) for each in places for said in spell(each)), tail(size - 1, scale)
+        )
 
     @cache
     def tail(size: int, scale: int) -> Fst:
-        rests = (seq(cross("0" * (size - left), one_of(link(size - left, left))), head(left, scale, False)) for left in range(1, size + 1))
+        rests = (
+            seq(cross("0" * (size - left), one_of(link(size - left, left))), head(left, scale, False))
+            for left in range(1, size + 1)
+        )
         return one_of(delete("0" * size), rests)
 
     return named(NumberNames(one_of(head(size, 0, True) for size in range(1, MOST_DIGITS + 1))), words[0])

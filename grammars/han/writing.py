@@ -4,7 +4,22 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from textnorm.fst.build import DIGIT, Context, Fst, Grammar, Rule, cross, delete, inputs, join, mapping, maybe, one_of, repeat, seq, without
+from textnorm.fst.build import (
+    DIGIT,
+    Context,
+    Fst,
+    Grammar,
+    Rule,
+    cross,
+    inputs,
+    join,
+    mapping,
+    maybe,
+    one_of,
+    repeat,
+    seq,
+    without,
+)
 from textnorm.fst.build.builders import ANY_BYTE, CHARACTER
 from textnorm.grammar import Language
 from textnorm.grammar.addresses import address_rules
@@ -51,17 +66,43 @@ class Writer:
         # The 千 in 1万6千 is no number of its own.
         start = Context("", unless=seq(DIGIT, maybe(" "), maybe(scales)))
         minus = self.heard("minus")
-        return Inverse(self.whole, digit, places, minus, self.numeral, scales, gap="", start=start, word_end=other_than(self.numeral))
+        return Inverse(
+            self.whole,
+            digit,
+            places,
+            minus,
+            self.numeral,
+            scales,
+            gap="",
+            start=start,
+            word_end=other_than(self.numeral),
+        )
 
     def next(self, *pieces: Fst | str) -> Context:
         return Context(seq(maybe(" "), *pieces))
 
-    def rule(self, kind: str, name: str, *body: Fst | str, cost: int = USUAL, before: Context | None = None, after: Context | None = None, order: tuple[int, ...] = ()) -> Rule:
+    def rule(
+        self,
+        kind: str,
+        name: str,
+        *body: Fst | str,
+        cost: int = USUAL,
+        before: Context | None = None,
+        after: Context | None = None,
+        order: tuple[int, ...] = (),
+    ) -> Rule:
         after = after or Context(self.inverse.word_end)
         return self.inverse.rule(kind, name, *body, cost=cost, before=before, after=after, order=order)
 
     def grammar(self, own: Iterable[Rule]) -> Grammar:
-        rules = [*address_rules(self.language, self.inverse.digit), *own, *self._numbers(), *self._parts(), *self._dates(), *self._words()]
+        rules = [
+            *address_rules(self.language, self.inverse.digit),
+            *own,
+            *self._numbers(),
+            *self._parts(),
+            *self._dates(),
+            *self._words(),
+        ]
         return Grammar(
             self.language.name,
             list(with_separators(self.language, self.inverse, rules)),
@@ -83,7 +124,9 @@ class Writer:
         # Fewer digits with no zero are an estimate or a word: 七八, 五四.
         run = repeat(inverse.digit, 2)
         zero = inputs(inverse.digit @ "0")
-        sure = one_of(repeat(inputs(inverse.digit), 4), seq(repeat(inputs(inverse.digit), 0), self.heard("only digit"), _ANYTHING))
+        sure = one_of(
+            repeat(inputs(inverse.digit), 4), seq(repeat(inputs(inverse.digit), 0), self.heard("only digit"), _ANYTHING)
+        )
         sure = one_of(sure, seq(inputs(inverse.digit), zero, inputs(inverse.digit)))
         yield self.rule("digit", "digits", sign, (sure @ run).optimize(), cost=USUAL + 1)
         groups = seq(run, repeat(seq(cross(self.heard("pause"), "-"), run))) @ repeat(seq(maybe("-"), DIGIT), 9)
@@ -102,13 +145,34 @@ class Writer:
             # In 百分之十到二十, the second number is a percentage too.
             goes_on = seq(self.heard("range"), without(self.numeral, self.heard("multiplier")))
             after = Context(inverse.word_end, unless=one_of(goes_on, seq(self.heard("point"), self.numeral)))
-            yield self.rule("percent", "percent", sign, leading, number, inverse.fraction, order=(0, 2, 3, 1), after=after, cost=SPECIFIC)
-            yield self.rule("percent", "negative", leading, cross(inverse.minus, "-"), number, inverse.fraction, order=(1, 2, 3, 0), after=after)
+            yield self.rule(
+                "percent",
+                "percent",
+                sign,
+                leading,
+                number,
+                inverse.fraction,
+                order=(0, 2, 3, 1),
+                after=after,
+                cost=SPECIFIC,
+            )
+            yield self.rule(
+                "percent",
+                "negative",
+                leading,
+                cross(inverse.minus, "-"),
+                number,
+                inverse.fraction,
+                order=(1, 2, 3, 0),
+                after=after,
+            )
             first = leading, whole, inverse.fraction, self.heard("range"), whole, inverse.fraction
             closed = Context(other_than(self.numeral, HAN_CHARACTER), self.heard("after range"))
             yield self.rule("percent", "range", sign, *first, order=(0, 2, 3, 4, 5, 6, 1), after=closed, cost=SPECIFIC)
         if (trailing := self.pairs("percent after")).num_states():
-            yield self.rule("percent", "percent", sign, whole, inverse.fraction, trailing, after=Context(), cost=SPECIFIC)
+            yield self.rule(
+                "percent", "percent", sign, whole, inverse.fraction, trailing, after=Context(), cost=SPECIFIC
+            )
         part = (whole @ seq(NONZERO, repeat(DIGIT, 0, 5))).optimize()
         fraction = part, cross(self.heard("parts of"), "/"), part
         yield self.rule("fraction", "fraction", sign, *fraction, order=(0, 3, 2, 1))
@@ -119,13 +183,31 @@ class Writer:
         inverse = self.inverse
         year = (repeat(inverse.digit) @ digits(4)).optimize()
         yield self.rule("date", "year", year, after=self.next("年"), cost=SPECIFIC)
-        yield self.rule("date", "era", inverse.within(1, 9), before=Context(self.heard("era")), after=self.next("年"), cost=SPECIFIC)
+        yield self.rule(
+            "date", "era", inverse.within(1, 9), before=Context(self.heard("era")), after=self.next("年"), cost=SPECIFIC
+        )
         yield self.rule("date", "month", inverse.within(1, 12), after=self.next("月"), cost=SPECIFIC)
-        yield self.rule("date", "day", inverse.within(1, 31), before=Context(seq(DIGIT, "月")), after=self.next(self.heard("day")), cost=SPECIFIC)
+        yield self.rule(
+            "date",
+            "day",
+            inverse.within(1, 31),
+            before=Context(seq(DIGIT, "月")),
+            after=self.next(self.heard("day")),
+            cost=SPECIFIC,
+        )
         hour, word = inverse.within(0, 24), self.heard("hour")
-        yield self.rule("time", "announced", hour, before=Context(self.heard("part of day")), after=self.next(word), cost=SPECIFIC)
+        yield self.rule(
+            "time", "announced", hour, before=Context(self.heard("part of day")), after=self.next(word), cost=SPECIFIC
+        )
         yield self.rule("time", "hour", hour, after=self.next(word, self.heard("after hour")), cost=SPECIFIC)
-        yield self.rule("time", "minutes", self.minutes, before=Context(self._in_time), after=self.next(self.heard("minute")), cost=SPECIFIC)
+        yield self.rule(
+            "time",
+            "minutes",
+            self.minutes,
+            before=Context(self._in_time),
+            after=self.next(self.heard("minute")),
+            cost=SPECIFIC,
+        )
 
     @cached_property
     def minutes(self) -> Fst:
@@ -142,10 +224,25 @@ class Writer:
         counter = self.heard("counter", "measure", "money", "after number", "range")
         in_word = Context(HAN_CHARACTER, unless=counter)
         short = inputs(self.whole) @ repeat(CHARACTER, 1, self.unsure)
-        yield Rule("cardinal", "word", [minus, short], before=Context("", unless="第"), after=in_word, cost=USUAL - 20, keep=True)
+        yield Rule(
+            "cardinal",
+            "word",
+            [minus, short],
+            before=Context("", unless="第"),
+            after=in_word,
+            cost=USUAL - 20,
+            keep=True,
+        )
         # 十点一起 is "together at ten".
         one_place = seq(inputs(inverse.within(0, 24)), point, inputs(inverse.digit))
-        yield Rule("decimal", "word", one_place, after=Context(HAN_CHARACTER, unless=without(counter, self.heard("minute"))), cost=USUAL - 20, keep=True)
+        yield Rule(
+            "decimal",
+            "word",
+            one_place,
+            after=Context(HAN_CHARACTER, unless=without(counter, self.heard("minute"))),
+            cost=USUAL - 20,
+            keep=True,
+        )
         # 两三百, 十几万, 数十
         lead = one_of(minus, self.heard("percent before"), seq(run, self.heard("parts of")))
         yield Rule("cardinal", "run", [lead, join(run, point)], cost=LAST_RESORT, keep=True)
@@ -153,10 +250,24 @@ class Writer:
         # In 三到五千, the scale may belong to both numbers.
         one = inputs(inverse.within(1, 9))
         hundreds = without(self.heard("multiplier"), inputs(inverse.within(10, 10)))
-        yield Rule("range", "unsure", seq(one, self.heard("range"), one, hundreds, maybe(self.heard("scale"))), after=Context(inverse.word_end), keep=True)
+        yield Rule(
+            "range",
+            "unsure",
+            seq(one, self.heard("range"), one, hundreds, maybe(self.heard("scale"))),
+            after=Context(inverse.word_end),
+            keep=True,
+        )
         # A numeral that ends a word may also start a number: 每周二十三个.
         idioms = self.heard("idiom")
         open_ended = idioms @ seq(_ANYTHING, one_of(self.numeral, point))
         body = one_of(idioms, seq(open_ended, maybe(point), join(run, point)))
         no_time = Context("", unless=one_of(self._in_time, self.heard("before no idiom")))
-        yield Rule("cardinal", "idiom", body, before=no_time, after=Context("", unless=self.heard("no idiom")), cost=CERTAIN, keep=True)
+        yield Rule(
+            "cardinal",
+            "idiom",
+            body,
+            before=no_time,
+            after=Context("", unless=self.heard("no idiom")),
+            cost=CERTAIN,
+            keep=True,
+        )

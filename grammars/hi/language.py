@@ -20,7 +20,13 @@ def _names() -> NumberNames:
     sizes = {17: 1, **dict.fromkeys(range(15, 2, -2), 2), 2: 1, 0: 2}
     return NumberNames(
         *(
-            mapping({"0" * size: ""} | {f"{n:0{size}}": f" {WORDS[n]} {WORDS[10**zeros] if zeros else ''}".rstrip() for n in range(1, 10**size)})
+            mapping(
+                {"0" * size: ""}
+                | {
+                    f"{n:0{size}}": f" {WORDS[n]} {WORDS[10**zeros] if zeros else ''}".rstrip()
+                    for n in range(1, 10**size)
+                }
+            )
             for zeros, size in sizes.items()
         )
     )

@@ -30,13 +30,18 @@ def _below_million(three: str = "tré") -> Fst:
     """Reads 000001 to 999999."""
     group = _group(three)
     rest = one_of(delete("000"), without(nonzero(3), "003") @ group, cross("003", three))
-    return one_of(seq(delete("000"), group), seq(nonzero(3) @ numerals.counted(_group("tre"), 3, "mille", "mila"), rest))
+    return one_of(
+        seq(delete("000"), group), seq(nonzero(3) @ numerals.counted(_group("tre"), 3, "mille", "mila"), rest)
+    )
 
 
 def _cardinals(tables: Tables, gender: str) -> NumberNames:
     """Only 1 itself agrees: ventuno persone."""
     six, three = (seq(insert(" "), each) for each in (_below_million(), _group("tré")))
-    higher = (numerals.counted(count, size, *numerals.scale_words(tables, zeros)) for count, size, zeros in ((three, 3, 15), (six, 6, 9), (three, 3, 6)))
+    higher = (
+        numerals.counted(count, size, *numerals.scale_words(tables, zeros))
+        for count, size, zeros in ((three, 3, 15), (six, 6, 9), (three, 3, 6))
+    )
     one = f"{1:018}"
     others = without(digits(18), one) @ seq(*higher, one_of(delete("000000"), six))
     return NumberNames(one_of(others, cross(one, numerals.words_of(tables, gender)[1])))
@@ -56,7 +61,9 @@ def _ordinals(tables: Tables, gender: str, number: str) -> Fst:
 
 def _parts() -> dict[int, tuple[str, str]]:
     ordinals = unpacked(NumberNames(_ordinals(TABLES, "m", "sg")).of(digits(1, 4)))
-    parts = {value: (str(value) @ ordinals).string() for value in (*range(3, 100), *range(100, 1001, 100))} | {2: "mezzo"}
+    parts = {value: (str(value) @ ordinals).string() for value in (*range(3, 100), *range(100, 1001, 100))} | {
+        2: "mezzo"
+    }
     return {value: (word, f"{word[:-1]}i") for value, word in parts.items()}
 
 

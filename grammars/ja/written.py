@@ -18,7 +18,13 @@ def grammar() -> Grammar:
     writer = Writer(JAPANESE, whole, lambda word: [word], unsure=2)
     inverse = writer.inverse
     # 一時 alone is "for a while".
-    hour = writer.rule("time", "hour", inverse.within(2, 29), after=Context("時", unless=seq("時", writer.heard("no hour"))), cost=SPECIFIC)
+    hour = writer.rule(
+        "time",
+        "hour",
+        inverse.within(2, 29),
+        after=Context("時", unless=seq("時", writer.heard("no hour"))),
+        cost=SPECIFIC,
+    )
     first = writer.rule("time", "first", inverse.within(0, 1), after=Context(seq("時", writer.numeral)), cost=SPECIFIC)
     return writer.grammar([hour, first])
 

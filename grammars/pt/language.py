@@ -36,7 +36,9 @@ def _cardinals(tables: Tables, gender: str) -> NumberNames:
         counts = [(_group(tables, "m"), 3, zeros) for zeros in (15, 12, 9, 6)]
     else:
         counts = [(_below_million(tables, "m"), 6, zeros) for zeros in (12, 6)]
-    higher = (seq(numerals.counted(count, size, *numerals.scale_words(tables, zeros)), _E) for count, size, zeros in counts)
+    higher = (
+        seq(numerals.counted(count, size, *numerals.scale_words(tables, zeros)), _E) for count, size, zeros in counts
+    )
     groups, zeros = repeat(digits(3), 0), repeat("000", 0)
     simple = one_of(seq("0", nonzero(2)), seq(NONZERO, "00"))
     marked = seq(zeros, nonzero(3), groups, insert(numerals.MARK), simple, zeros)

@@ -26,7 +26,7 @@ def romance(
     point: str = ",",
     separators: str = ". ",
 ) -> Language:
-    """`numerals` names cardinals and ordinals. `parts` gives each denominator's name, in the singular and the plural."""
+    """`numerals` names cardinals and ordinals. `parts` gives each denominator's singular and plural."""
     return Language(
         name,
         tables,

@@ -27,7 +27,9 @@ def _gendered(tables: Tables, alphabet: Alphabet, number: str) -> tuple[Fst, Fst
         feminine = one_of(without(feminine, taken), added)
     feminine = one_of(without(feminine, one_of(listed("masculine"))), listed("feminine"))
     plural = seq(alphabet.word, one_of(tables.listed("genders", "plural ending"))).optimize()
-    words = plural if number == "pl" else without(alphabet.word, seq(stem, one_of(tables.listed("genders", "no singular"))))
+    words = (
+        plural if number == "pl" else without(alphabet.word, seq(stem, one_of(tables.listed("genders", "no singular"))))
+    )
     return without(words, feminine), (words @ feminine).optimize()
 
 

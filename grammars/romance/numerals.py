@@ -3,7 +3,20 @@
 from collections.abc import Callable, Mapping
 from functools import cache
 
-from textnorm.fst.build import DIGIT, Fst, NumberNames, cross, delete, inputs, insert, mapping, one_of, repeat, seq, without
+from textnorm.fst.build import (
+    DIGIT,
+    Fst,
+    NumberNames,
+    cross,
+    delete,
+    inputs,
+    insert,
+    mapping,
+    one_of,
+    repeat,
+    seq,
+    without,
+)
 from textnorm.grammar import Features, Language, Tables
 from textnorm.grammar.digits import named
 from textnorm.grammar.language import Namer, Numerals
@@ -33,7 +46,11 @@ def below_thousand(last: Mapping[int, str], whole: Mapping[int, str], leading: M
 def counted(count: Fst, size: int, one: str, many: str) -> Fst:
     """Reads `size` digits. 1 is `one`, and any other number is named by `count` and followed by `many`."""
     zero, unit = (inputs(_UNMARKED @ f"{value:0{size}}") for value in (0, 1))
-    single = cross(f"{1:0{size}}", one) if size == 3 else one_of(cross(f"{1:06}", one), cross(f"000{MARK}001", f" {MARK}{one}"))
+    single = (
+        cross(f"{1:0{size}}", one)
+        if size == 3
+        else one_of(cross(f"{1:06}", one), cross(f"000{MARK}001", f" {MARK}{one}"))
+    )
     return one_of(delete("0" * size), single, seq(without(inputs(count), zero, unit) @ count, insert(many)))
 
 

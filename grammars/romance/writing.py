@@ -5,7 +5,23 @@ from dataclasses import replace
 
 import pynini
 
-from textnorm.fst.build import Context, Fst, Grammar, Rule, cross, delete, inputs, insert, join, mapping, maybe, one_of, repeat, seq, without
+from textnorm.fst.build import (
+    Context,
+    Fst,
+    Grammar,
+    Rule,
+    cross,
+    delete,
+    inputs,
+    insert,
+    join,
+    mapping,
+    maybe,
+    one_of,
+    repeat,
+    seq,
+    without,
+)
 from textnorm.fst.build.builders import ANY_BYTE
 from textnorm.grammar import Features, Language, written
 from textnorm.grammar.addresses import address_rules
@@ -31,12 +47,24 @@ def _heard_form(spoken: Fst) -> Fst:
 def inverse_for(varieties: Sequence[Language], others: Iterable[Fst] = ()) -> Inverse:
     """Accepts the number names of all the varieties, and `others`. The first variety gives the layout."""
     language, numbers = varieties[0], integer(MOST_DIGITS)
-    named = {id(found): found for each in varieties for form in each.system.forms("gender") for found in [cardinal(each, numbers, form)]}
+    named = {
+        id(found): found
+        for each in varieties
+        for form in each.system.forms("gender")
+        for found in [cardinal(each, numbers, form)]
+    }
     whole = one_of(map(_heard_form, named.values()), others)
     digit = (whole @ digits(1)).optimize()
     inverse = inverse_of(language, whole, without(inputs(digit), heard(language, "no digit")) @ digit)
-    words = one_of(without(inverse.words, seq(repeat(ANY_BYTE, 0), "-", repeat(ANY_BYTE, 0))), heard(language, "number"))
-    return replace(inverse, places=_places(language, inverse), words=words, scales=lower(language.tables.listed("heard", "multiplier")))
+    words = one_of(
+        without(inverse.words, seq(repeat(ANY_BYTE, 0), "-", repeat(ANY_BYTE, 0))), heard(language, "number")
+    )
+    return replace(
+        inverse,
+        places=_places(language, inverse),
+        words=words,
+        scales=lower(language.tables.listed("heard", "multiplier")),
+    )
 
 
 def _places(language: Language, inverse: Inverse) -> Fst:
@@ -47,7 +75,13 @@ def _places(language: Language, inverse: Inverse) -> Fst:
 
 
 def write(language: Language, inverse: Inverse, own: Iterable[Rule] = (), tight: str = "°") -> Grammar:
-    rules = [*address_rules(language, inverse.digit), *own, *_ordinals(language, inverse), *_fractions(language, inverse), *_others(language, inverse)]
+    rules = [
+        *address_rules(language, inverse.digit),
+        *own,
+        *_ordinals(language, inverse),
+        *_fractions(language, inverse),
+        *_others(language, inverse),
+    ]
     return written(language, rules, inverse, tight=tight)
 
 
@@ -56,7 +90,9 @@ def _pattern(language: Language, pattern: str, form: Features | None = None) -> 
 
 
 def _ordinals(language: Language, inverse: Inverse) -> Iterator[Rule]:
-    forms = [(form, _heard_form(ordinal(language, integer(6), form))) for form in language.system.forms("gender number")]
+    forms = [
+        (form, _heard_form(ordinal(language, integer(6), form))) for form in language.system.forms("gender number")
+    ]
     marks = [(machine, _pattern(language, "written-mark", form)) for form, machine in forms]
     # A word that has several forms gets the mark of the first.
     marked, seen = Fst(), Fst()
@@ -83,17 +119,32 @@ def _fractions(language: Language, inverse: Inverse) -> Iterator[Rule]:
     # Before a noun, the same word is an ordinal: un cinquième but.
     no_noun = Context(_NO_WORD, before(heard(language, "of")), seq(" ", heard(language, "elided of")))
     yield inverse.rule("fraction", "fraction", inverse.sign, fraction, after=no_noun, cost=USUAL + 2)
-    yield Rule("fraction", "unsure", inputs(seq(inverse.within(2, 99), " ", several)), before=inverse.start, after=END, cost=USUAL + 3, keep=True)
+    yield Rule(
+        "fraction",
+        "unsure",
+        inputs(seq(inverse.within(2, 99), " ", several)),
+        before=inverse.start,
+        after=END,
+        cost=USUAL + 3,
+        keep=True,
+    )
     link = cross(seq(" ", heard(language, "and"), " "), " ")
     proper = (fraction @ one_of(f"{top}/{bottom}" for bottom in range(2, 11) for top in range(1, bottom))).optimize()
-    yield inverse.rule("fraction", "mixed", inverse.sign, inverse.within(1, 19), link, proper, after=no_noun, cost=USUAL + 2)
+    yield inverse.rule(
+        "fraction", "mixed", inverse.sign, inverse.within(1, 19), link, proper, after=no_noun, cost=USUAL + 2
+    )
+    if (link := lower(language.tables.listed("words", "and a fraction"))).num_states():  # veinte con tres quintos
+        whole = inverse.within(1, 999), cross(seq(" ", link, " "), " ")
+        yield inverse.rule("fraction", "mixed.with", inverse.sign, *whole, proper, after=no_noun, cost=USUAL + 2)
     yield from inverse.everyday(inputs(fraction @ seq(digits(1), "/", between(2, 4))))
 
 
 def _others(language: Language, inverse: Inverse) -> Iterator[Rule]:
     months = lower(row["name"] for row in language.tables.rows("months"))
     month = Context(before(maybe(heard(language, "of"), " "), months))
-    yield inverse.rule("date", "day", one_of(inverse.within(2, 31), _pattern(language, "heard-first")), after=month, cost=SPECIFIC)
+    yield inverse.rule(
+        "date", "day", one_of(inverse.within(2, 31), _pattern(language, "heard-first")), after=month, cost=SPECIFIC
+    )
     # The number one is also the article: un metro, una libra.
     article = seq(heard(language, "article"), " ", without(unit_words(language), heard(language, "sure unit")))
     kept = Rule("measure", "article", article, before=inverse.start, after=END, cost=SPECIFIC - 5, keep=True)
@@ -105,7 +156,11 @@ def _others(language: Language, inverse: Inverse) -> Iterator[Rule]:
             link = seq(" ", lower(unit.noun.usual_forms), " ", maybe(heard(language, "before coins"), " "))
             amount = [inverse.counting, cross(link, language.point), inverse.within(10, 99)]
             sign = unit.written[0]
-            body = [insert(sign + " " * ("apart" in unit.use)), *amount] if "first" in unit.use else [*amount, insert(f" {sign}")]
+            body = (
+                [insert(sign + " " * ("apart" in unit.use)), *amount]
+                if "first" in unit.use
+                else [*amount, insert(f" {sign}")]
+            )
             yield inverse.rule("money", "coins", inverse.sign, *body, after=Context(_NO_WORD), cost=CERTAIN + 1)
 
 
@@ -114,7 +169,10 @@ def clock_rules(language: Language, inverse: Inverse, separator: str = ":") -> I
 
     def minutes(name: str) -> Fst:
         number = (inverse.counting @ between(1, 59)).optimize()
-        return one_of(_pattern(language, f"heard-{name}-words"), seq(_pattern(language, f"heard-{name}"), number, delete(maybe(" ", heard(language, "minutes")))))
+        return one_of(
+            _pattern(language, f"heard-{name}-words"),
+            seq(_pattern(language, f"heard-{name}"), number, delete(maybe(" ", heard(language, "minutes")))),
+        )
 
     hours = (inverse.counting @ between(0, 24)).optimize()
     named = _pattern(language, "heard-hour-name")
@@ -137,6 +195,12 @@ def clock_rules(language: Language, inverse: Inverse, separator: str = ":") -> I
             yield replace(rule, only=article, after=Context(_NO_WORD, before(heard(language, "after hour"))))
             yield replace(rule, name=f"{name}.to", body=[hour @ same_article, minutes("to") @ rest])
     if (link := _pattern(language, "heard-ahead")).num_states():  # diez para las doce
-        fives = one_of(inverse.within(5, 25) @ one_of("5", "10", "15", "20", "25"), cross(heard(language, "quarter"), "15"))
-        body = fives @ rest, delete(maybe(" ", heard(language, "minutes"))), link, one_of(hours, named) @ earlier
-        yield inverse.rule("time", "ahead", *body, order=(3, 0, 1, 2), after=no_amount, cost=SPECIFIC - 2)
+        fives = one_of(
+            inverse.within(5, 25) @ one_of("5", "10", "15", "20", "25"), cross(heard(language, "quarter"), "15")
+        )
+        hour = one_of(hours, named) @ earlier
+        body = fives @ rest, delete(maybe(" ", heard(language, "minutes"))), link, hour
+        rule = inverse.rule("time", "ahead", *body, order=(3, 0, 1, 2), after=no_amount, cost=SPECIFIC - 2)
+        # The hour keeps its article, unless the phrase has one already: son las 11:50.
+        yield replace(rule, body=[*body[:3], hour @ _pattern(language, "hour-article")])
+        yield replace(rule, before=Context(after(cue)), cost=SPECIFIC - 3)

@@ -2,7 +2,21 @@
 
 from collections.abc import Iterator
 
-from textnorm.fst.build import Context, Fst, Grammar, Rule, cross, delete, insert, inputs, mapping, maybe, one_of, repeat, seq, without
+from textnorm.fst.build import (
+    Context,
+    Fst,
+    Grammar,
+    Rule,
+    cross,
+    delete,
+    inputs,
+    insert,
+    mapping,
+    maybe,
+    one_of,
+    repeat,
+    seq,
+)
 from textnorm.fst.build.builders import CHARACTER
 from textnorm.grammar.characters import other_than
 from textnorm.grammar.costs import SPECIFIC
@@ -52,7 +66,17 @@ def _times(writer: Writer) -> Iterator[Rule]:
     hour = inverse.within(0, 24)
     two = one_of(inverse.within(10, 59), seq(inverse.digit @ "0", inverse.digit))
     seconds = seq(insert(":"), one_of(two, inverse.within(1, 9) @ padded()), delete("秒"))
-    yield writer.rule("time", "clock", hour, cross(point, ":"), two, delete("分"), maybe(seconds), after=Context("", unless=writer.heard("no idiom")), cost=SPECIFIC)
+    yield writer.rule(
+        "time",
+        "clock",
+        hour,
+        cross(point, ":"),
+        two,
+        delete("分"),
+        maybe(seconds),
+        after=Context("", unless=writer.heard("no idiom")),
+        cost=SPECIFIC,
+    )
     yield writer.rule("time", "short", hour, point, inverse.within(10, 59), cost=SPECIFIC)
     yield writer.rule("time", "quarter", hour, point, inverse.within(1, 3), after=Context("刻"), cost=SPECIFIC)
     yield writer.rule("time", "hour", inverse.within(4, 24), after=Context(seq(point, inverse.word_end)), cost=SPECIFIC)

@@ -19,6 +19,7 @@ from textnorm.cli.normalize import normalize
 from textnorm.cli.pipelines import fit, run
 from textnorm.cli.scripts import check, graphemes
 from textnorm.cli.train import index, noise, train
+from textnorm.cli.values import values
 from textnorm.cli.wer import wer
 from textnorm.core.errors import SettingError, TextnormError
 
@@ -32,6 +33,7 @@ app.command()(noise)
 app.command()(evaluate)
 app.command()(wer)
 app.command()(explain)
+app.command()(values)
 app.command()(check)
 app.command()(graphemes)
 app.command()(languages)

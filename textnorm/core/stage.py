@@ -219,6 +219,10 @@ class FrameStage(Stage):
         """Here `columns` maps each written column to the one to restore."""
         raise SettingError(f"{type(self).__name__} cannot be undone.")
 
+    def continuing(self, history: "pl.LazyFrame") -> Self:
+        """Returns the stage whose inverse takes the rows after `history`. Only one over time needs its own."""
+        return self
+
     def extra_columns(self, target: str) -> tuple[str, ...]:
         """Returns the names of the other columns that it writes beside `target`."""
         return ()

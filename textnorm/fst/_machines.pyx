@@ -203,3 +203,15 @@ cdef class Machines:
             for index in range(each.first_exception, each[1].first_exception):
                 require((state + matcher.exceptions[index]) & STATE_MASK < states, name)
         return matcher
+
+
+def add_up(bytearray data, Py_ssize_t field, Py_ssize_t fields):
+    """Turns one field of records of 32-bit numbers from differences into their running sums."""
+    cdef uint32_t* values = <uint32_t*><char*>data
+    cdef Py_ssize_t index, count = len(data) // 4
+    if not 0 <= field < fields:
+        raise ValueError("an array has a wrong field")
+    index = field + fields
+    while index < count:
+        values[index] += values[index - fields]
+        index += fields

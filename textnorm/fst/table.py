@@ -9,13 +9,13 @@ from array import array
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from textnorm import catalog
 from textnorm.core.errors import TableError
-from textnorm.fst._machines import Machines
+from textnorm.fst._machines import Machines, add_up
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -69,11 +69,10 @@ class CompiledGrammar:
 
 
 def pack_table(header: Mapping[str, Any], arrays: Mapping[str, "array[int]"]) -> bytes:
-    planes = {name: _packed_planes(values, _fields(name)) for name, values in arrays.items()}
-    layout = [
-        [name, values.itemsize, len(values) // _fields(name), list(map(len, planes[name]))]
-        for name, values in arrays.items()
-    ]
+    planes, layout = {}, []
+    for name, values in arrays.items():
+        planes[name], differenced = _packed_array(values, _fields(name))
+        layout.append([name, values.itemsize, len(values) // _fields(name), list(map(len, planes[name])), *differenced])
     described = zlib.compress(json.dumps({**header, "arrays": layout}, separators=(",", ":")).encode())
     body = b"".join([_HEADER_SIZE.pack(len(described)), described, *chain(*planes.values())])
     return _PREAMBLE.pack(MAGIC, FORMAT_VERSION, hashlib.sha256(body).digest()) + body
@@ -95,7 +94,7 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
     header = json.loads(zlib.decompressobj().decompress(body[_HEADER_SIZE.size : position], MAX_UNPACKED_BYTES))
     arrays, room = {}, MAX_UNPACKED_BYTES
     decompressor: Callable[[], Any] = zlib.decompressobj if version == 1 else zstd.ZstdDecompressor
-    for name, item_size, count, plane_sizes in header["arrays"]:
+    for name, item_size, count, plane_sizes, *differenced in header["arrays"]:
         room -= count * len(plane_sizes)
         if count < 0 or room < 0:
             raise ValueError("it unpacks to more than 256 MiB")
@@ -107,6 +106,8 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
                     raise ValueError(f"its array {name!r} has a wrong size")
                 values[offset :: len(plane_sizes)] = plane
             position += size
+        for field in differenced:
+            add_up(values, field, len(plane_sizes) // 4)
     return header, arrays
 
 
@@ -134,7 +135,9 @@ def _load_table(path: Path, identity: object) -> CompiledGrammar:
         number_words = {str(word): str(value) for word, value in header.get("number_words", {}).items()}
         first, then = ({str(step): dict(given) for step, given in header.get(key, {}).items()} for key in _STEP_KEYS)
         inputs = tuple(map(str, header.get("inputs", [])))
-        subtags = {str(tag): {str(k): str(v) for k, v in each.items()} for tag, each in header.get("subtags", {}).items()}
+        subtags = {
+            str(tag): {str(k): str(v) for k, v in each.items()} for tag, each in header.get("subtags", {}).items()
+        }
         return CompiledGrammar(
             path, name, source_hash, encoding, options, rules, machines, number_words, first, then, inputs, subtags
         )
@@ -168,9 +171,22 @@ def _plane_offsets(item_size: int, record_size: int) -> list[int]:
     return [start + byte for start in range(0, record_size, item_size) for byte in order]
 
 
-def _packed_planes(values: "array[int]", fields: int) -> list[bytes]:
+def _packed_array(values: "array[int]", fields: int) -> tuple[list[bytes], list[int]]:
+    """Returns the planes, and the fields that hold differences from the record before, where those pack smaller."""
+    planes, differenced = [], []
+    for field in range(fields):
+        column = values[field : len(values) // fields * fields : fields]
+        own = _packed_planes(column)
+        if values.itemsize == 4:
+            steps = _packed_planes(array("I", ((new - old) % 2**32 for old, new in pairwise(chain([0], column)))))
+            if sum(map(len, steps)) < sum(map(len, own)):
+                own, differenced = steps, [*differenced, field]
+        planes += own
+    return planes, differenced
+
+
+def _packed_planes(values: "array[int]") -> list[bytes]:
     """The first byte of every record, then the second, and so on. That halves the size, and zeros take none."""
-    record_size = values.itemsize * fields
-    data = values[: len(values) // fields * fields].tobytes()
-    planes = (data[offset::record_size] for offset in _plane_offsets(values.itemsize, record_size))
+    data, size = values.tobytes(), values.itemsize
+    planes = (data[offset::size] for offset in _plane_offsets(size, size))
     return [zstd.compress(plane, 19) if plane.strip(b"\0") else b"" for plane in planes]

@@ -44,7 +44,9 @@ def address_rules(language: Language, digit: Fst) -> Iterator[Rule]:
     letter_name = one_of(language.tables.listed("heard", "w"))
     www = cross(seq(letter_name, " ", letter_name, " ", letter_name), "www")
     run = one_of(word, spelled, www)
-    ending = one_of(SHARED.listed("addresses", "top-level domain")) @ repeat(letter)
+    ending = one_of(SHARED.listed("addresses", "top-level domain"), language.tables.listed("words", "domain")) @ repeat(
+        letter
+    )
     known = seq(sign("."), one_of(word, spelled) @ ending)
     host = seq(join(run, sign(".", "-")), known, maybe(sign("."), run @ repeat(letter, 2, 2)))
     scheme = seq(

@@ -12,7 +12,9 @@ from textnorm.grammar.sharing import once
 _VARIETY = "variety"
 
 
-def varied(grammars: Mapping[str, Grammar], aliases: Mapping[str, str] | None = None, option: str = _VARIETY) -> Grammar:
+def varied(
+    grammars: Mapping[str, Grammar], aliases: Mapping[str, str] | None = None, option: str = _VARIETY
+) -> Grammar:
     """Returns one grammar with the option `variety`, which a subtag of the language's tag also sets.
 
     Args:
@@ -39,8 +41,16 @@ def varied(grammars: Mapping[str, Grammar], aliases: Mapping[str, str] | None = 
     subtags = {
         subtag.lower(): {option: name} for name in grammars for subtag in [name, *(aliases or {}).get(name, "").split()]
     }
-    words = {word: value for grammar in reversed(list(grammars.values())) for word, value in grammar.number_words.items()}
-    return replace(first, rules=rules, options={**first.options, option: list(grammars)}, subtags=subtags if option == _VARIETY else {}, number_words=words)
+    words = {
+        word: value for grammar in reversed(list(grammars.values())) for word, value in grammar.number_words.items()
+    }
+    return replace(
+        first,
+        rules=rules,
+        options={**first.options, option: list(grammars)},
+        subtags=subtags if option == _VARIETY else {},
+        number_words=words,
+    )
 
 
 def transliterated(grammar: Grammar, characters: Mapping[str, str]) -> Grammar:
@@ -53,7 +63,10 @@ def transliterated(grammar: Grammar, characters: Mapping[str, str]) -> Grammar:
         plain = unpacked(text(part))
         return (plain @ rewrite).optimize() if (plain @ holds_one).num_states() else part
 
-    rules = [rule if rule.keep else replace(rule, body=[once(rewritten, part) for part in rule.parts]) for rule in grammar.rules]
+    rules = [
+        rule if rule.keep else replace(rule, body=[once(rewritten, part) for part in rule.parts])
+        for rule in grammar.rules
+    ]
     return replace(grammar, rules=rules)
 
 

@@ -90,6 +90,10 @@ def spoken_names(language: Language, unit: Unit) -> set[str]:
     """Returns a unit's forms in lower case. Speech recognizers split prefixes off, and use either spelling."""
     names = {name.lower() for name in unit.noun.usual_forms}
     names |= {name.replace(each, f"{each} ") for name in names for each in language.tables.listed("words", "prefix")}
+    return _respelled(language, names)
+
+
+def _respelled(language: Language, names: set[str]) -> set[str]:
     pairs = [pair.split("=") for pair in language.tables.listed("words", "respelling")]
     pairs += map(list, language.tables.respelled.items())
     return names | {name.replace(old, new) for name in names for pair in pairs for old, new in (pair, pair[::-1])}
@@ -155,7 +159,7 @@ def _with_coins(language: Language, inverse: Inverse, moved: list[Unit]) -> Iter
     for unit in language.units:
         if coin := language.coin(unit):
             sign = unit.written[0] if language.space else unit.noun.inflected({})
-            names, coins = lower(unit.noun.usual_forms), lower(coin.usual_forms)
+            names, coins = (lower(_respelled(language, set(each.usual_forms))) for each in (unit.noun, coin))
             first = unit in moved
             sign = sign + " " * ("apart" in unit.use) if first else f" {sign}"
             yield inverse.sums(sign, names, coins, language.point, link, first=first)

@@ -2,9 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
+from textnorm.numeric.difference import Difference
 from textnorm.numeric.instance import InstanceNorm, WindowStatistics
 from textnorm.numeric.over_time import Expanding, Exponential, PreviousDay, Rolling
-from textnorm.numeric.quantiles import Quantile, Robust
+from textnorm.numeric.power import BoxCox, Log, YeoJohnson
+from textnorm.numeric.quantiles import Clip, Quantile, Robust
 from textnorm.numeric.scalers import DecimalScaling, MaxAbs, MinMax, Tokon, ZScore
 from textnorm.numeric.whitening import Whiten
 
@@ -13,10 +15,14 @@ if TYPE_CHECKING:
 
 # SklearnTransformer is public too, but a star import should not need scikit-learn.
 __all__ = [
+    "BoxCox",
+    "Clip",
     "DecimalScaling",
+    "Difference",
     "Expanding",
     "Exponential",
     "InstanceNorm",
+    "Log",
     "MaxAbs",
     "MinMax",
     "PreviousDay",
@@ -26,6 +32,7 @@ __all__ = [
     "Tokon",
     "Whiten",
     "WindowStatistics",
+    "YeoJohnson",
     "ZScore",
 ]
 

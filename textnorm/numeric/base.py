@@ -14,6 +14,7 @@ from textnorm.core.errors import InputError, SettingError, as_names, require_col
 from textnorm.core.stage import FittedStage, FrameStage
 from textnorm.io.tables.base import BATCH_ROWS
 from textnorm.io.tables.numbers import MIXED, combined_mark, sampled_marks
+from textnorm.numeric.forecasts import on_forecasts
 from textnorm.numeric.pandas_frames import from_pandas, is_pandas, through_polars
 
 Data = TypeVar("Data")
@@ -47,8 +48,33 @@ class NumericStage(FrameStage):
         """Fits on the data, if the stage needs that, and transforms it."""
         return self.transform(data, columns)
 
-    def inverse_transform(self, data: Data, columns: Columns = None) -> Data:
-        return self._applied(self._backward, data, columns, is_forward=False)
+    def inverse_transform(
+        self,
+        data: Data,
+        columns: Columns = None,
+        *,
+        like: str | None = None,
+        history: Any = None,
+        samples: str | None = None,
+    ) -> Data:
+        """Args:
+        like: The transformed column that all of `columns` forecast. Each is restored in place, lists too.
+        history: For a stage over time, the untransformed rows that the forecast continues.
+        samples: A column that numbers the samples, where each has rows of its own.
+        """
+        if history is not None:
+            return self.continuing(self._framed(history)).inverse_transform(data, columns, like=like, samples=samples)
+        if like is None and samples is not None:
+            raise SettingError("'samples' goes with 'like'. Name the column that was transformed.")
+        if isinstance(columns, Mapping) and len(set(columns.values())) < len(columns):
+            raise SettingError("several columns would be restored into one. List them, and name that one as 'like'.")
+        if like is None:
+            return self._applied(self._backward, data, columns, is_forward=False)
+
+        def inverse(frame: pl.LazyFrame) -> pl.Series:
+            return self.inverse_transform(frame, like).collect()[like]
+
+        return on_forecasts(data, columns, like, inverse, samples)
 
     @abstractmethod
     def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...

@@ -1,16 +1,17 @@
 """Z-scores by the past of each series. No row's result depends on a later row."""
 
+import copy
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
-from typing import ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import polars as pl
 from polars.io.plugins import register_io_source
 
-from textnorm.core.errors import SettingError, require_columns
+from textnorm.core.errors import InputError, SettingError, require_columns
 from textnorm.numeric import times
 from textnorm.numeric._running import Running
 from textnorm.numeric.base import ColumnStage, require_choice, require_number
@@ -23,7 +24,10 @@ from textnorm.numeric.columns import (
     statistics_of,
     warn_of_empty_keys,
 )
+from textnorm.numeric.forecasts import PATH
 from textnorm.numeric.grouped import or_one
+
+KEY = "key"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -67,7 +71,8 @@ class OverTime(ColumnStage):
         return self.min_count or 1
 
     @abstractmethod
-    def _running(self) -> Running: ...
+    def _running(self) -> Any:
+        """Returns a new state for one column: a `Running`, or its like."""
 
     def extra_columns(self, target: str) -> tuple[str, ...]:
         return statistics_of(target) if self.keep_statistics else ()
@@ -126,9 +131,51 @@ class OverTime(ColumnStage):
 
         return register_io_source(source, schema=schema)
 
+    def continuing(self, history: pl.LazyFrame) -> Self:
+        continued = copy.copy(self)
+        object.__setattr__(continued, "_history", history.collect())
+        return continued
+
+    def _in_order(self, frame: pl.DataFrame, column: str) -> pl.DataFrame:
+        """Returns each row's series, path, number, tick and value, in the order of time."""
+        require_columns([column, *self.by], frame.columns)
+        value = as_numbers(frame.lazy(), [column], number_reader([column], self.decimal))[column]
+        path = pl.col(PATH) if PATH in frame else pl.lit("").alias(PATH)
+        rows = frame.select(path, group_key(frame.schema, self.by).alias(KEY), value=value).with_row_index("row")
+        if self.time not in frame.columns:
+            return rows.with_columns(tick=pl.lit(None, pl.Float64))
+        ticks = times.ticks(frame[str(self.time)], self.time_format)
+        return rows.with_columns(tick=ticks.real)[np.argsort(ticks, kind="stable")]
+
+    def _require_past(self, lacking: pl.DataFrame, column: str) -> None:
+        for key in lacking[KEY].head(1):
+            series = f" for the series {key.replace(chr(0x1F), ', ')!r}" if self.by else ""
+            raise InputError(f"the history of {column!r} is too short{series}, or ends in a gap. Give more of it.")
+
+    def _continued(self, horizon: pl.DataFrame, history: pl.DataFrame, column: str) -> pl.Series:
+        """The whole horizon has the statistics of its series' last row."""
+        given: pl.DataFrame = vars(self)["_history"]
+        kept = replace(self, keep_statistics=True).stream({column: "\1"})(given)
+        center, scale = (kept[name].gather(history["row"]) for name in statistics_of("\1"))
+        last = history.select(KEY, center=center, scale=scale).drop_nulls().unique(KEY, keep="last")
+        steps = horizon.join(last, on=KEY, how="left", maintain_order="left")
+        self._require_past(steps.filter(pl.col("scale").is_null()), column)
+        return steps["value"] * steps["scale"] + steps["center"]
+
+    def _after_history(self, frame: pl.DataFrame, source: str, target: str) -> pl.Series:
+        horizon, history = self._in_order(frame, source), self._in_order(vars(self)["_history"], target)
+        ends = horizon.join(history.group_by(KEY).agg(end=pl.max("tick")), on=KEY)
+        if (ends["tick"] <= ends["end"]).any():
+            raise InputError(f"the forecast starts before its history ends, by {self.time!r}. Cut the history there.")
+        result = self._continued(horizon, history, target).gather(horizon["row"].arg_sort())
+        return result.cast(float_type(frame[source].dtype)).alias(target)
+
     def _backward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
+        if "_history" in vars(self):
+            rows = frame.collect()
+            return rows.with_columns(self._after_history(rows, *pair) for pair in columns.items()).lazy()
         if not self.keep_statistics:
-            raise SettingError(f"{type(self).__name__} can be undone only with keep_statistics = true.")
+            raise SettingError(f"{type(self).__name__} can be undone only with a history, or keep_statistics = true.")
         schema = frame.collect_schema()
         require_columns([name for source in columns for name in statistics_of(source)], schema.names())
         results = {}

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import Literal
+from typing import ClassVar, Literal
 
 import nanoarrow as na
 import numpy as np
@@ -21,10 +21,11 @@ _FARTHEST = -NormalDist().inv_cdf(_LEAST_SHARE)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class _Sketched(Scaler):
+class Sketched(Scaler):
     """Quantiles are exact for a column and group with no more than `exact` distinct values."""
 
     exact: int = 200_000
+    _thins_to_means: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,7 +76,8 @@ class _Sketched(Scaler):
         joined = joined.with_row_index()
         long = joined.filter(is_long)
         sketches = [
-            each.thinned(self.exact // _THINNING) if len(each.values) > self.exact else each for each in _sketches(long)
+            each.thinned(self.exact // _THINNING, self._thins_to_means) if len(each.values) > self.exact else each
+            for each in _sketches(long)
         ]
         shortened = long.with_columns(
             values=pl.Series([pl.Series(each.values) for each in sketches], dtype=pl.List(pl.Float64)),
@@ -97,7 +99,7 @@ def _sketches(statistics: pl.DataFrame) -> Iterator[Sketch]:
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Robust(_Sketched, Affine):
+class Robust(Sketched, Affine):
     """Subtracts the median and divides by the distance between two `quantiles`."""
 
     quantiles: Sequence[float] = (0.25, 0.75)
@@ -114,7 +116,29 @@ class Robust(_Sketched, Affine):
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Quantile(_Sketched):
+class Clip(Sketched):
+    """Moves each value beyond one of two `quantiles` to that quantile. The inverse changes nothing."""
+
+    quantiles: Sequence[float] = (0.01, 0.99)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._set("quantiles", as_interval("quantiles", self.quantiles, 0, 1))
+
+    def _parameters(self, statistics: pl.DataFrame) -> pl.DataFrame:
+        groups, each = SortedGroups(statistics["values"], statistics["weights"]), np.arange(len(statistics))
+        low, high = (groups.quantiles(each, share) for share in self.quantiles)
+        return pl.DataFrame({"low": low, "high": high})
+
+    def _formula(
+        self, frame: pl.LazyFrame, value: pl.Expr, parameter: Parameter, column: str, is_inverse: bool
+    ) -> tuple[pl.LazyFrame, pl.Expr]:
+        low, high = parameter("low"), parameter("high")
+        return frame, value if is_inverse else pl.when(low.is_not_null()).then(value.clip(low, high))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Quantile(Sketched):
     """A value's rank from 0 to 1, or with `output="normal"` its normal score, by lines between `points` knots."""
 
     output: Literal["uniform", "normal"] = "uniform"

@@ -26,8 +26,11 @@ class Sketch(NamedTuple):
         firsts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
         return Sketch(values[firsts], np.add.reduceat(weights, firsts), self.error)
 
-    def thinned(self, size: int) -> "Sketch":
-        """Neighbours hand their weight to their median. The runs are shorter in the tails, and both ends stay."""
+    def thinned(self, size: int, to_means: bool = False) -> "Sketch":
+        """Neighbours hand their weight to their median, or to their mean, which keeps sums over them more exact.
+
+        The runs are shorter in the tails, and both ends stay.
+        """
         ranks = np.cumsum(self.weights)
         middles = (ranks - self.weights / 2) / ranks[-1]
         runs = np.floor(np.arccos(1 - 2 * middles) / np.pi * (size - 2))
@@ -37,7 +40,8 @@ class Sketch(NamedTuple):
         ends = np.cumsum(weights)
         kept = np.searchsorted(ranks, ends - weights / 2)
         moved = np.maximum(ends - ranks[kept], ranks[kept] - self.weights[kept] - (ends - weights))
-        return Sketch(self.values[kept], weights, self.error + int(moved.max()))
+        values = np.add.reduceat(self.values * self.weights, firsts) / weights if to_means else self.values[kept]
+        return Sketch(values, weights, self.error + int(moved.max()))
 
 
 def _sorted_runs(values: Floats, firsts: NDArray[np.int64], lengths: NDArray[np.int64]) -> Floats:

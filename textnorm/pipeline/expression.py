@@ -12,6 +12,7 @@ from textnorm.core.stage import LinkingStage, TextStage
 from textnorm.numeric.columns import named
 from textnorm.pipeline.by_language import ByLanguage
 from textnorm.pipeline.columns import normalize_column, on_texts, records_of_column, text_type
+from textnorm.pipeline.parse import Parse
 from textnorm.tasks.genetics import Variant, variants
 from textnorm.terms.column import LINKS, links
 
@@ -43,6 +44,10 @@ class Namespace:
         if not isinstance(stage, LinkingStage):
             raise SettingError("link takes a vocabulary, or a model of the task terms, and no lexicon.")
         return self._expression.map_batches(partial(links, stage), LINKS, is_elementwise=True)
+
+    def parse(self, kind: str, *, lang: str, **settings: Any) -> pl.Expr:
+        """Each cell's one value, with the settings of `textnorm.steps.Parse`."""
+        return Parse(kind, lang=lang, **settings).expression(self._expression)
 
     def variants(self, **options: str) -> pl.Expr:
         """Each text's gene variants, as a list of structs with the fields of `Variant`."""

@@ -8,15 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from textnorm.core.errors import InputError, SettingError, unknown
+from textnorm.core.errors import InputError, SettingError
 from textnorm.core.stage import FrameStage, source_hash
-
-_TYPES: dict[str, pl.DataType] = {
-    "string": pl.String(),
-    "integer": pl.Int64(),
-    "float": pl.Float64(),
-    "boolean": pl.Boolean(),
-}
+from textnorm.pipeline.type_names import named_type
 
 
 @dataclass(frozen=True)
@@ -25,20 +19,22 @@ class Function(FrameStage):
 
     Args:
         function: A function, or its name as "module:name".
-        returns: "string", "integer", "float" or "boolean". By default, the column's own type.
+        returns: A Polars type or its name, or "string", "integer", "float" or "boolean". By default, it is
+            the column's own type.
         batched: Call it on a Polars series of many rows, nulls too, for a series of the same length.
         inverse: The function that undoes it, for `inverse_transform`.
     """
 
     function: Callable[[Any], Any] | str
     _: KW_ONLY
-    returns: str | None = None
+    returns: Any = None
     batched: bool = False
     inverse: Callable[[Any], Any] | str | None = None
 
     def __post_init__(self) -> None:
-        if self.returns is not None and self.returns not in _TYPES:
-            raise unknown("type", self.returns, _TYPES)
+        if self.returns is not None:
+            dtype = named_type(self.returns)
+            object.__setattr__(self, "returns", self.returns if isinstance(self.returns, str) else repr(dtype))
         for name in ("function", "inverse"):
             if isinstance(given := getattr(self, name), str):
                 object.__setattr__(self, name, _imported(given))
@@ -54,7 +50,7 @@ class Function(FrameStage):
         return source_hash(self.function)
 
     def transform(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
-        return self._mapped(self.function, _TYPES.get(self.returns or ""), frame, columns)
+        return self._mapped(self.function, named_type(self.returns) if self.returns else None, frame, columns)
 
     def inverse_transform(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
         if self.inverse is None:

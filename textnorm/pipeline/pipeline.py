@@ -10,18 +10,19 @@ from typing import Any, Literal, TypeVar, cast
 
 import polars as pl
 
-from textnorm.core.errors import SettingError, require_columns
+from textnorm.core.errors import SettingError
 from textnorm.core.stage import FittedStage, Stage
 from textnorm.core.summary import Summary
 from textnorm.io.tables import ReadOptions
 from textnorm.io.tables.base import BATCH_ROWS
+from textnorm.numeric.forecasts import on_forecasts
 from textnorm.numeric.pandas_frames import from_pandas, is_pandas, through_polars
 from textnorm.pipeline import storage
 from textnorm.pipeline.choosing import chosen, has_choices, may_choose
 from textnorm.pipeline.engine import Engine
 from textnorm.pipeline.files import run_files
 from textnorm.pipeline.fitting import MapBatches, Samples, fit_steps
-from textnorm.pipeline.step import Step, output_columns, ray_gpus, transformed
+from textnorm.pipeline.step import Step, continuing, leading_to, ray_gpus, transformed
 from textnorm.pipeline.table_job import TableJob
 
 _Frame = TypeVar("_Frame")
@@ -64,17 +65,33 @@ class Pipeline(Stage):
         """Fits on the frame and transforms it. To keep the fitted pipeline, call `fit` instead."""
         return self.fit(frame).transform(frame)
 
-    def inverse_transform(self, frame: _Frame, columns: str | Sequence[str] | None = None) -> _Frame:
-        """Undoes the steps, last first, or only what they did to `columns`. One that cannot be undone is an error."""
-        steps = list(reversed(self._chosen(frame)))
-        if columns is not None:
-            require_columns(wanted := [columns] if isinstance(columns, str) else list(columns), output_columns(steps))
-            steps, every = [], steps
-            for step in every:
-                if pairs := {source: target for source, target in step.pairs.items() if target in wanted}:
-                    steps.append(Step(step.stage, list(pairs), list(pairs.values())))
-                    wanted = [*(name for name in wanted if name not in pairs.values()), *pairs]
-        return cast(_Frame, self._run([step.inverse_transform for step in steps], frame))
+    def inverse_transform(
+        self,
+        frame: _Frame,
+        columns: str | Sequence[str] | None = None,
+        *,
+        like: str | None = None,
+        history: Any = None,
+        samples: str | None = None,
+    ) -> _Frame:
+        """Undoes the steps, last first, or only what they did to `columns`. One that cannot be undone is an error.
+
+        Args:
+            like: The transformed column that all of `columns` forecast. Each is restored in place, lists too.
+            history: For steps over time, the untransformed rows that the forecast continues.
+            samples: A column that numbers the samples, where each has rows of its own.
+        """
+        if like is None and samples is not None:
+            raise SettingError("'samples' goes with 'like'. Name the column that was transformed.")
+        wanted = columns if like is None else like
+        steps = list(self._chosen(frame if history is None else history))
+        steps = steps if wanted is None else leading_to(steps, [wanted] if isinstance(wanted, str) else list(wanted))
+        steps = steps if history is None else continuing(steps, self._lazy(history))
+        undo = partial(self._run, [step.inverse_transform for step in reversed(steps)])
+        if like is None:
+            return cast(_Frame, undo(frame))
+        source = steps[0].columns[0]
+        return cast(_Frame, on_forecasts(frame, columns, like, lambda rows: undo(rows).collect()[source], samples))
 
     def run(
         self,

@@ -12,6 +12,7 @@ from textnorm.documents.stage import DocumentStage
 from textnorm.fst.stage import GrammarStage
 from textnorm.pipeline.by_language import ByLanguage
 from textnorm.pipeline.function import Function
+from textnorm.pipeline.parse import Parse
 from textnorm.pipeline.row_filters import Deduplicate, DropRows
 from textnorm.pipeline.text_steps import Case, Replace, Trim
 from textnorm.tasks.learned.stage import LearnedStage
@@ -27,6 +28,11 @@ _NUMERIC: dict[str, type[Stage]] = {
     "robust": numeric.Robust,
     "quantile": numeric.Quantile,
     "tokon": numeric.Tokon,
+    "log": numeric.Log,
+    "box_cox": numeric.BoxCox,
+    "yeo_johnson": numeric.YeoJohnson,
+    "clip": numeric.Clip,
+    "difference": numeric.Difference,
     "rolling": numeric.Rolling,
     "expanding": numeric.Expanding,
     "exponential": numeric.Exponential,
@@ -36,6 +42,7 @@ _NUMERIC: dict[str, type[Stage]] = {
 }
 _EVERYDAY: dict[str, type[Stage]] = {
     "by_language": ByLanguage,
+    "parse": Parse,
     "replace": Replace,
     "case": Case,
     "trim": Trim,

@@ -120,6 +120,27 @@ def output_columns(steps: Sequence[Step]) -> list[str]:
     return list(dict.fromkeys(name for step in steps for name in step.writes))
 
 
+def leading_to(steps: Sequence[Step], wanted: list[str]) -> list[Step]:
+    """Returns the steps that made these columns, each with only the columns that did."""
+    require_columns(wanted, output_columns(steps))
+    found = []
+    for step in reversed(steps):
+        if pairs := {source: target for source, target in step.pairs.items() if target in wanted}:
+            found.append(Step(step.stage, list(pairs), list(pairs.values())))
+            wanted = [*(name for name in wanted if name not in pairs.values()), *pairs]
+    return found[::-1]
+
+
+def continuing(steps: Sequence[Step], history: pl.LazyFrame) -> list[Step]:
+    """Returns the steps whose inverses continue `history`, which each gets as the earlier ones leave it."""
+    found = []
+    for step in steps:
+        stage = step.stage.continuing(history) if isinstance(step.stage, FrameStage) else step.stage
+        found.append(Step(stage, step.columns, step.into))
+        history = step.transform(history)
+    return found
+
+
 def transformed(steps: Sequence[Step], frame: pl.LazyFrame) -> pl.LazyFrame:
     return reduce(lambda lazy, step: step.transform(lazy), steps, frame)
 

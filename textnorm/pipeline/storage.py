@@ -54,7 +54,8 @@ def serialize(steps: Sequence[Step]) -> dict[str, bytes]:
     description = describe(steps)
     for step, table in zip(steps, description["step"], strict=True):
         for key in table.keys() & {"grammar", "vocabulary", "model"} if table["stage"] in ("normalize", "link") else ():
-            if (path := Path(table[key])).is_absolute():  # a bundled model and a hub id stay names
+            # A bundled model and a hub id stay names, and a vocabulary from a frame stays rows.
+            if isinstance(table[key], str) and (path := Path(table[key])).is_absolute():
                 table[key] = _copied(key, path, files)
         if isinstance(step.stage, FittedStage) and step.stage.statistics is not None:
             step.stage.statistics.write_parquet(buffer := io.BytesIO())

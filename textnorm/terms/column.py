@@ -10,6 +10,7 @@ import polars as pl
 from textnorm.core.columns import lists
 from textnorm.core.errors import InputError, SettingError
 from textnorm.core.stage import FrameStage, LinkingStage, TextStage
+from textnorm.terms.reading import as_setting
 from textnorm.terms.stage import Terms
 
 _MATCH = {"id": pl.String(), "name": pl.String(), "score": pl.Float64()}
@@ -39,7 +40,7 @@ class Link(FrameStage):
 
     def __init__(
         self,
-        vocabulary: str | os.PathLike[str] | None = None,
+        vocabulary: Any = None,
         *,
         model: str | os.PathLike[str] | None = None,
         options: Mapping[str, str | float] | None = None,
@@ -48,9 +49,9 @@ class Link(FrameStage):
     ) -> None:
         if (vocabulary is None) == (model is None):
             raise SettingError("give a link either a vocabulary or a model.")
-        key, path = ("vocabulary", vocabulary) if model is None else ("model", model)
+        source = {"vocabulary": as_setting(vocabulary)} if model is None else {"model": str(Path(model).absolute())}
         chosen = {"options": {name: str(value) for name, value in options.items()}} if options else {}
-        self._terms = Terms({key: str(Path(str(path)).absolute()), **chosen})
+        self._terms = Terms({**source, **chosen})
         self._context, self._fields = context, ("id", "score", "matches")[: 3 if matches else 2]
         self.gpus = self._terms.gpus
 

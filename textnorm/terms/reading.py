@@ -1,10 +1,11 @@
 """Reads a vocabulary: a table of ids and names, or OBO."""
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -31,6 +32,35 @@ def read_vocabulary(path: Path, encoding: str | None = None) -> pl.DataFrame:
     while chunk := list(islice(pairs, 100_000)):
         frames.append(pl.DataFrame(chunk, frames[0].schema, orient="row"))
     return pl.concat(frames)
+
+
+def as_setting(vocabulary: Any) -> str | list[list[str]]:
+    """Returns a file's path, or else rows of an id and a name, which fit in a saved pipeline."""
+    if isinstance(vocabulary, str | os.PathLike):
+        return str(Path(vocabulary).absolute())
+    if isinstance(vocabulary, pl.LazyFrame):
+        vocabulary = vocabulary.collect()
+    if isinstance(vocabulary, Mapping):
+        rows = list(vocabulary.items())
+    elif len(columns := list(getattr(vocabulary, "columns", ()))) > 1:
+        layout = _header(list(map(str, columns))) or _Layout()
+        keys, *names = (vocabulary[columns[place]].to_list() for place in layout if place is not None)
+        rows = [(key, each) for key, *own in zip(keys, *names, strict=True) for each in (own[0], *map(_split, own[1:]))]
+    elif isinstance(vocabulary, list) and all(isinstance(row, list | tuple) and len(row) == 2 for row in vocabulary):
+        rows = vocabulary
+    else:
+        raise SettingError("give the vocabulary as a file, a frame of ids and names, or a mapping from ids to names.")
+    pairs = []
+    for key, names in rows:
+        for name in [names] if isinstance(names, str) or not isinstance(names, Iterable) else names:
+            if isinstance(name, str) and (key is None or key != key or not str(key).strip()):
+                raise SettingError(f"in the vocabulary, {name[:40]!r} has no id. Repeat the id on each of its rows.")
+            pairs += [[str(key), str(name)]] * (name is not None and name == name)
+    return pairs
+
+
+def _split(synonyms: Any) -> Any:
+    return re.split(r"[|\r\n]", synonyms) if isinstance(synonyms, str) else synonyms
 
 
 class _Layout(NamedTuple):
@@ -62,7 +92,7 @@ def _table(path: Path, encoding: str | None) -> Iterator[tuple[str, str]]:
             if number > line and key:
                 yield key, name
                 others = "" if layout.synonyms is None else cells[layout.synonyms]
-                yield from ((key, each) for each in re.split(r"[|\r\n]", others) if each)
+                yield from ((key, each) for each in _split(others) if each)
 
 
 def _rows(table: TableFile) -> Iterator[tuple[int, list[str]]]:

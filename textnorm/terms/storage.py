@@ -66,10 +66,13 @@ def save(index: Index, path: Path) -> None:
     folder.save(path, *index.files())
 
 
-def opened(model: str | None, vocabulary: str | None, options: Mapping[str, str]) -> Index:
+def opened(model: str | None, vocabulary: str | list[list[str]] | None, options: Mapping[str, str]) -> Index:
     """Stages share it for as long as its file stays the same."""
     if model and options["encoder"]:
         raise SettingError("a saved index has its own encoder, or none. To change it, build the index again.")
+    if isinstance(vocabulary, list):
+        rows = pl.DataFrame(vocabulary, {"id": pl.String, "name": pl.String}, orient="row")
+        return Index.of(Vocabulary(rows), {"encoder": options["encoder"], "device": options["device"]})
     path = Path(model) / folder.FILE_NAME if model else Path(str(vocabulary))
     status = (path.stat().st_ctime_ns, path.stat().st_size) if path.exists() else None
     return _opened(path, bool(model), status, options["encoder"], options["device"], options["encoding"])

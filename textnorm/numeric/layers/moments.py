@@ -31,6 +31,13 @@ def mean(x: Tensor, valid: Tensor, axis: int) -> Tensor:
     )
 
 
+def median(x: Tensor, valid: Tensor, axis: int) -> Tensor:
+    """Of an even count it is halfway between the middle two, where torch's own takes the lower. With none, it is 0."""
+    ordered, count = torch.where(valid, x, torch.inf).sort(axis).values, valid.sum(axis, keepdim=True)
+    low, high = (torch.where(count > 0, ordered.gather(axis, each.clamp(min=0) // 2), 0) for each in (count - 1, count))
+    return low + (high - low) / 2
+
+
 def deviation(gaps: Tensor, valid: Tensor, axis: int, ddof: int = 0) -> Tensor:
     """Of gaps that are 0 where they are not valid. Dividing by the largest first keeps the squares in range."""
     largest = gaps.detach().abs().amax(axis, keepdim=True)

@@ -1,14 +1,14 @@
 """Reversible instance normalization (Kim et al. 2022)."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from textnorm.core.errors import InputError, SettingError
-from textnorm.numeric.base import require_number
-from textnorm.numeric.layers.moments import TIME, checked, deviation, divided, gaps_from, like, mean
+from textnorm.numeric.base import require_choice, require_number
+from textnorm.numeric.layers.moments import TIME, checked, deviation, divided, gaps_from, like, mean, median
 from textnorm.numeric.layers.running import RunningNorm
 
 _LEAST_GAIN = 1e-6
@@ -28,18 +28,28 @@ class RevIN(nn.Module):
         affine: Learn a gain and a bias for each channel.
         eps: Added to the variance. The paper has 1e-5, which makes the result depend on the units.
         detach: Pass no gradient through the statistics, as the paper does.
+        center: "mean", or "median", which an outlier does not move.
     """
 
-    def __init__(self, channels: int, *, affine: bool = True, eps: float = 0.0, detach: bool = False) -> None:
+    def __init__(
+        self,
+        channels: int,
+        *,
+        affine: bool = True,
+        eps: float = 0.0,
+        detach: bool = False,
+        center: Literal["mean", "median"] = "mean",
+    ) -> None:
         super().__init__()
         require_number("channels", channels, 1, whole=True)
         require_number("eps", eps, 0)
-        self.channels, self.eps, self.detach = channels, eps, detach
+        require_choice("center", center, ("mean", "median"))
+        self.channels, self.eps, self.detach, self.center = channels, eps, detach, center
         self.weight = nn.Parameter(torch.ones(channels)) if affine else None
         self.bias = nn.Parameter(torch.zeros(channels)) if affine else None
 
     def forward(self, x: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Statistics]:
-        """`mask` is true where a value was observed, by time or by time and channel. Others, and NaN, are the mean."""
+        """`mask` is true where a value was observed, by time or by time and channel. Others, and NaN, give 0."""
         values = checked(x, self.channels)
         valid = values.isfinite()
         if mask is not None:
@@ -51,6 +61,7 @@ class RevIN(nn.Module):
         basis = values.detach() if self.detach else values
         center = mean(basis, valid, TIME)
         scale = deviation(gaps_from(basis, center, valid), valid, TIME)
+        center = median(basis, valid, TIME) if self.center == "median" else center
         scale = (scale.square() + self.eps).sqrt() if self.eps else scale
         result = divided(gaps_from(values, center, valid), scale)
         if self.bias is not None:
