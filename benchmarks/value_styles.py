@@ -26,6 +26,16 @@ class Style:
 
 
 _METRIC = {"{} kg": "kg", "{} km": "km(?!/)", "{} cm": "cm", "{} km/h": "km/h", "{} °C": "°C|℃", "{}%": "%"}
+# After "de", as in un millón de kilómetros, a unit stays a word.
+_KILOMETER = r"(?:k|ch|qu)il[oóô]m[eè]tr\w+"
+_ROMANCE = {
+    "{} kg": r"kg|(?:k|ch|qu)ilogram\w+",
+    "{} km/h": rf"km/h|{_KILOMETER} (?:p[ao]r |all')\w+",
+    "{} km": rf"km(?!/)|{_KILOMETER}",
+    "{} cm": r"cm|cent[ií]m[eè]tr\w+",
+    "{} °C": "°C|Celsius",
+    "{}%": "%",
+}
 _AMERICAN = Style(
     point=".",
     separator=",",
@@ -45,7 +55,7 @@ _SPANISH = Style(
     point=",",
     separator=".",
     scales={6: ("millones", "mill(?:ón|ones)"), 12: ("billones", "bill(?:ón|ones)")},
-    units=_METRIC,
+    units=_ROMANCE,
     currencies={"{} €": "€|euros", "{} $": r"\$|dólares"},
     coins="céntimos?|centavos?",
     months="enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre",
@@ -60,7 +70,7 @@ _FRENCH = Style(
     point=",",
     separator=" ",
     scales={6: ("millions", "millions?"), 9: ("milliards", "milliards?")},
-    units=_METRIC,
+    units=_ROMANCE,
     currencies={"{} €": "€|euros", "{} $": r"\$|dollars"},
     coins=r"centimes?|cents?\b",
     months="janvier|février|mars|avril|mai|juin|juillet|août|septembre|octobre|novembre|décembre",
@@ -75,7 +85,7 @@ _PORTUGUESE = Style(
     point=",",
     separator=".",
     scales={6: ("milhões", "milh(?:ão|ões)"), 9: ("bilhões", "bilh(?:ão|ões)")},
-    units=_METRIC,
+    units=_ROMANCE,
     currencies={"R$ {}": r"R\$|reais", "{} €": "€|euros"},
     coins="centavos?|cêntimos?",
     months="janeiro|fevereiro|março|abril|maio|junho|julho|agosto|setembro|outubro|novembro|dezembro",
@@ -98,7 +108,7 @@ _CHINESE = Style(
     times="{h}:{m:02}",
     amounts="{}|结果是{}。|合计（{}）正确。|他写下“{}”就走了。|预计是{}，结果是{}。|x = {}",
     days="{}|开业是在{}。|信（{}）丢了。|从{}开始，到{}结束。",
-    hours="明天上午{}见面。|火车（下午{}）晚了。|早上{}开门，晚上{}关门。",
+    hours="见面是在{}整。|火车（{}整）晚了。|{}整开门，{}整关门。",
 )
 STYLES = {
     "en": _AMERICAN,
@@ -201,7 +211,7 @@ STYLES = {
         point=",",
         separator=".",
         scales={6: ("milioni", "milion[ei]"), 9: ("miliardi", "miliard[oi]")},
-        units=_METRIC,
+        units=_ROMANCE,
         currencies={"{} €": "€|euro", "{} $": r"\$|dollari"},
         coins="centesim[oi]",
         months="gennaio|febbraio|marzo|aprile|maggio|giugno|luglio|agosto|settembre|ottobre|novembre|dicembre",
@@ -214,18 +224,14 @@ STYLES = {
     ),
     "pt": _PORTUGUESE,
     "pt-PT": replace(
-        _PORTUGUESE,
-        separator=" ",
-        scales={6: ("milhões", "milh(?:ão|ões)")},
-        currencies={"{} €": "€|euros"},
-        coins="cêntimos?",
+        _PORTUGUESE, scales={6: ("milhões", "milh(?:ão|ões)")}, currencies={"{} €": "€|euros"}, coins="cêntimos?"
     ),
     "zh": _CHINESE,
     "zh-Hant": replace(_CHINESE, scales={4: ("萬", "萬(?!億)"), 8: ("億", "億")}),
     "ja": replace(
         _CHINESE,
         scales={4: ("万", "万"), 8: ("億", "億"), 12: ("兆", "兆")},
-        units={"{}kg": "キログラム", "{}km": "キロメートル", "{}℃": "度", "{}%": "%"},
+        units={"{}kg": "キログラム", "{}km": "キロメートル", "{}%": "%"},
         currencies={"{}円": "円", "${}": "ドル"},
         amounts="{}|結果は{}です。|合計（{}）は正しい。|彼は「{}」と書いた。|予想は{}、結果は{}だった。|x = {}",
         days="{}|開店は{}です。|手紙（{}）がない。|{}に始まり、{}に終わる。",

@@ -47,7 +47,7 @@ def strings(count: int, seed: int = 0) -> list[str]:
 
 def stages() -> Iterator[tuple[dict[str, Any], int]]:
     """The settings of each, and one in how many strings it gets."""
-    for lang, task in catalog.tables(plugins=False):
+    for lang, task in (key for key in catalog.tables(plugins=False) if key[1] != catalog.VALUES_TASK):
         yield {"lang": None if lang == catalog.ANY_LANGUAGE else lang, "task": task}, 1
     yield {"model": SAMPLES / "terms.v1"}, 1
     yield {"model": SAMPLES / "terms.v1", "options": {"mode": "text"}}, 1

@@ -11,6 +11,8 @@ from benchmarks.value_cases import cases
 from benchmarks.value_styles import STYLES
 
 CONJUNCTIONS = {
+    "es": "y",
+    "pt": "e",
     "lt": "ir",
     "en": "and",
     "de": "und",

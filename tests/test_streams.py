@@ -17,7 +17,7 @@ from textnorm import catalog
 SPOKEN = [lang for lang, task in catalog.tables(plugins=False) if task == "spoken"]
 
 
-@pytest.mark.parametrize(("lang", "task"), catalog.tables(plugins=False))
+@pytest.mark.parametrize(("lang", "task"), [key for key in catalog.tables(plugins=False) if key[1] != "values"])
 def test_any_cutting_gives_the_whole_text(lang, task):
     pytest.importorskip("wordfreq")
     lines = [each.source for each in ALL if (each.lang, each.task) == (lang, task)]

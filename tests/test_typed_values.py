@@ -75,7 +75,8 @@ def test_values_written_by_the_conventions_of_a_language_come_back_exactly(lang)
         elif case.kind in ("sum", "measure"):
             is_right &= all(each.unit and each.unit.isupper() == (case.kind == "sum") for each in ends)
             is_right &= all(
-                UNITS.get(mark, each.unit) == each.unit for each, mark in zip(ends, case.value.marks, strict=False)
+                UNITS.get(mark.partition("|")[0], each.unit) == each.unit
+                for each, mark in zip(ends, case.value.marks, strict=False)
             )
         wrong += [] if is_right else [(case.text, found)]
     assert wrong == []

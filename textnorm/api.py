@@ -54,7 +54,7 @@ def load(
         own = {name: str(value) for name, value in (options or {}).items() if name in OPTIONS}
         others = {name: value for name, value in (options or {}).items() if name not in OPTIONS}
         sources = {"grammar": grammar, "model": model, "vocabulary": vocabulary}
-        stage = load(lang, task, classes=classes, skip=skip, lexicon=lexicon, options=others, **sources)  # type: ignore[arg-type]
+        stage = load(lang, task, classes=classes, skip=skip, lexicon=lexicon, options=others, **sources)
         return DocumentStage(stage, str(markup), strip_markup, own, load)
     if task == catalog.VALUES_TASK:
         raise SettingError("values are no text. Use 'textnorm values', textnorm.values or the stage parse.")

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from textnorm.fst.build import Grammar, cross, delete, insert, one_of, repeat, seq
-from textnorm.grammar.costs import SPECIFIC
+from textnorm.fst.build import Grammar, Rule, cross, delete, inputs, insert, one_of, repeat, seq
+from textnorm.grammar.costs import LAST_RESORT, SPECIFIC
 from textnorm.grammar.digits import padded
 from textnorm.grammar.edges import END
 
@@ -20,4 +20,14 @@ def grammar() -> Grammar:
     pair = one_of(seq(cross("zéro ", "0"), inverse.digit), inverse.within(10, 99))
     pairs = seq(cross("zéro ", "0"), inverse.within(1, 9), repeat(seq(one_of(" ", cross(", ", " ")), pair), 4, 4))
     telephone = inverse.rule("telephone", "pairs", pairs.optimize(), after=END, cost=SPECIFIC)
-    return write(FRENCH, inverse, [telephone, *clock_rules(FRENCH, inverse, " h ")], tight="")
+    # Soixante-quatre cents is no number, and its last two words must not become 400.
+    coins = Rule(
+        "money",
+        "coins",
+        seq(inputs(inverse.within(20, 99)), " cents"),
+        before=inverse.start,
+        after=END,
+        cost=LAST_RESORT,
+        keep=True,
+    )
+    return write(FRENCH, inverse, [telephone, coins, *clock_rules(FRENCH, inverse, " h ")], tight="")

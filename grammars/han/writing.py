@@ -259,7 +259,7 @@ class Writer:
         )
         # A numeral that ends a word may also start a number: 每周二十三个.
         idioms = self.heard("idiom")
-        open_ended = idioms @ seq(_ANYTHING, one_of(self.numeral, point))
+        open_ended = without(idioms, run) @ seq(_ANYTHING, one_of(self.numeral, point))
         body = one_of(idioms, seq(open_ended, maybe(point), join(run, point)))
         no_time = Context("", unless=one_of(self._in_time, self.heard("before no idiom")))
         yield Rule(

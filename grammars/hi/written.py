@@ -110,6 +110,7 @@ def _numbers(inverse: Inverse) -> Iterator[Rule]:
         for unit in HINDI.units
         if unit.kind == "measure" and not unit.use
     )
+    yield inverse.rule("measure", "quarters.unit", inverse.halves, units, cost=SPECIFIC)
     yield inverse.rule("measure", "size.unit", side, cross(" बाई ", "x"), side, units)
     # साढ़े बीस must not become साढ़े 20.
     no_unit = Context(inverse.word_end)

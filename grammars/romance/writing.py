@@ -114,6 +114,8 @@ def _ordinals(language: Language, inverse: Inverse) -> Iterator[Rule]:
 
 def _fractions(language: Language, inverse: Inverse) -> Iterator[Rule]:
     one, several = (_heard_form(_pattern(language, "part", Features(number=number))) for number in ("sg", "pl"))
+    coins = lower(*(coin.usual_forms for coin in map(language.coin, language.units) if coin))  # dieci centesimi
+    one, several = (without(inputs(each), coins) @ each for each in (one, several))
     article = cross(seq(inputs(inverse.within(1, 1)), " "), "1/")
     fraction = one_of(seq(article, one), seq(inverse.within(2, 99), cross(" ", "/"), several)).optimize()
     # Before a noun, the same word is an ordinal: un cinquième but.
@@ -184,6 +186,7 @@ def clock_rules(language: Language, inverse: Inverse, separator: str = ":") -> I
     same_article = without(between(0, 24), heard(language, "changes article")) @ earlier
     no_amount = inverse.end(before(one_of(unit_words(language), heard(language, "counted"))))
     article = seq(repeat(ANY_BYTE, 0), " ", heard(language, "article"))
+    article = without(article, seq(repeat(ANY_BYTE, 0), " ", inputs(inverse.within(21, 59))))
     cue = heard(language, "before hour")
     announced = Context(after(cue), unless=after(heard(language, "between"), " ", cue))
     ways = [("announced", one_of(said, hours), announced), ("named", named, inverse.start)]

@@ -173,7 +173,8 @@ def _plane_offsets(item_size: int, record_size: int) -> list[int]:
 
 def _packed_array(values: "array[int]", fields: int) -> tuple[list[bytes], list[int]]:
     """Returns the planes, and the fields that hold differences from the record before, where those pack smaller."""
-    planes, differenced = [], []
+    planes: list[bytes] = []
+    differenced: list[int] = []
     for field in range(fields):
         column = values[field : len(values) // fields * fields : fields]
         own = _packed_planes(column)

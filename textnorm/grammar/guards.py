@@ -94,7 +94,10 @@ class _Guards:
         # Nine forty is a time, a price or a number. Before a hyphen, the second number belongs to the next word.
         zero_first = seq(inputs(inverse.digit @ "0"), space, inputs(inverse.digit @ NONZERO))
         goes_on = one_of("-", seq(space, one_of(self._word, inverse.ordinals), inverse.word_end))
-        yield self._keep("pair", self._names(1, 24), space, one_of(self._names(10, 99), zero_first), unless=goes_on)
+        hours = self._names(1, 24)
+        if (articles := heard(self._language, "article")).num_states():  # un veinte por ciento
+            hours = without(hours, articles)
+        yield self._keep("pair", hours, space, one_of(self._names(10, 99), zero_first), unless=goes_on)
 
     def ranges(self, currencies: Fst) -> Iterator[Rule]:
         """In "two to three hundred", the scale may belong to both numbers."""

@@ -30,10 +30,17 @@ def rules(language: Language) -> Iterator[Rule]:
     in_text = Context(without(WORD_START, DIGIT), unless=one_of(shouted, seq(alphabet.lower, "'")))
     yield Rule("spelling", "initials", one_of(runs), before=start, after=_END, cost=2)
     yield Rule("spelling", "initials", capitals, before=in_text, after=_END, cost=3)
+    # This wins over the rule for any case only where the last word is in lower case: V I H y sida.
+    if words:
+        then_words = repeat(seq(" ", one_of(words)))
+        yield Rule("spelling", "initials", [capitals, then_words], before=in_text, after=_END, cost=4)
+    if elided := language.tables.listed("scoring", "elided"):  # l'U E
+        article = Context(seq(WORD_START, one_of(elided), "'"))
+        yield Rule("spelling", "initials", capitals, before=article, after=_END, cost=3)
     possessive = Context(seq("'", alphabet.lower))
     yield Rule("spelling", "initials", [_run(alphabet.lower, "."), delete(".")], before=start, after=possessive)
     spelled = seq(no_word, repeat(seq(delete(" "), alphabet.lower), 2))
-    yield Rule("spelling", "initials", spelled, before=start, after=_END, cost=4)
+    yield Rule("spelling", "initials", spelled, before=start, after=_END, cost=5)
     yield from _letter_names(language, words, start)
 
 

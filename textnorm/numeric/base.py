@@ -74,7 +74,7 @@ class NumericStage(FrameStage):
         def inverse(frame: pl.LazyFrame) -> pl.Series:
             return self.inverse_transform(frame, like).collect()[like]
 
-        return on_forecasts(data, columns, like, inverse, samples)
+        return cast(Data, on_forecasts(data, columns, like, inverse, samples))
 
     @abstractmethod
     def _forward(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame: ...

@@ -42,7 +42,7 @@ class ByLanguage(CountingStage):
         given = {name: value for name, value in settings.items() if value is not None and value != {}}
         for name in given.keys() & {"lang", "grammar", "model", "vocabulary"}:
             raise SettingError(f"a column of languages cannot go with --{name}. Leave one of them out.")
-        if task not in (tasks := {*catalog.languages_by_task(), *catalog.MODEL_TASKS}):
+        if task not in (tasks := {*catalog.languages_by_task(), *catalog.MODEL_TASKS} - {catalog.VALUES_TASK}):
             raise unknown("task", task, tasks, "for a column of languages")
         if isinstance(path := given.get("lexicon"), str | os.PathLike):
             entries, patterns = read_lexicon(Path(path))

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from textnorm.fst.build import Context, Fst, Grammar, Rule, cross, inputs, insert, maybe, one_of, repeat, seq
+from textnorm.fst.build import DIGIT, Context, Fst, Grammar, Rule, cross, inputs, insert, maybe, one_of, repeat, seq
 from textnorm.grammar import writing
 from textnorm.grammar.costs import CERTAIN, LAST_RESORT, SPECIFIC, USUAL
 from textnorm.grammar.digits import between, digits, integer
-from textnorm.grammar.edges import END
+from textnorm.grammar.edges import END, WORD_START
 from textnorm.grammar.evaluation import patterns_of
 from textnorm.grammar.inflected.numerals import MOST_DIGITS, heard_cardinals, ordinal_words, ordinals
 from textnorm.grammar.inverse import Inverse, invert_lowercase, lower, stop
@@ -62,7 +62,8 @@ def _with_stop(machine: Fst, marks: Iterable[str]) -> Fst:
 
 def _ordinals(inverse: Inverse, marked: Fst, marks: set[str]) -> Iterator[Rule]:
     ordinal = _with_stop(marked, marks)
-    yield inverse.rule("ordinal", "marked", ordinal, after=END, cost=USUAL + 1)
+    no_compound = Context(WORD_START, unless=seq(DIGIT, "-"))  # 25-tysięczny
+    yield inverse.rule("ordinal", "marked", ordinal, before=no_compound, after=END, cost=USUAL + 1)
     yield from inverse.small("ordinal", ordinal, one_of(marks))
 
 

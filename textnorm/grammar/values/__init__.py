@@ -42,5 +42,6 @@ def _grammar(language: Language, names: Names) -> Grammar:
         equivalents=language.alphabet.equivalents | digits | wide | {"¥": ["\uffe5"], "'": ["\u2019"]},
         spaced=False,
         options={"order": ORDERS},
+        number_words=dict.fromkeys(language.tables.listed("heard", "article"), 1),
         legacy_encoding=language.legacy_encoding,
     )

@@ -92,10 +92,19 @@ class Amounts:
         return cross(seq(maybe(" "), self._names.words("and a half")), "+1/2")
 
     @cached_property
-    def _said(self) -> Fst:
-        """Also reads the words that the written task leaves. They are costly, so only the commonest rules use it."""
+    def _words(self) -> Fst:
+        """What the written task leaves in words. These are costly, so only the commonest rules read them."""
         counts = {word: str(value) for word, value in self._language.number_words.items() if value in range(1, 100)}
-        return one_of(self._amount, seq(mapping(counts), self._half), mapping(self._names.pairs("fraction")))
+        return one_of(seq(mapping(counts), self._half), mapping(self._names.pairs("fraction")))
+
+    @cached_property
+    def _shares(self) -> Fst:
+        """These count only a unit or a scale word: medio litro, but medio ambiente."""
+        return mapping(self._names.pairs("share"))
+
+    @cached_property
+    def _counting(self) -> Fst:
+        return one_of(self._amount, seq(one_of(self._words, self._shares), delete(one_of(self._language.space, "-"))))
 
     def _scale(self, *, in_sums: bool = False) -> Fst:
         """The weight lets 5 KGS be a code, and no thousands."""
@@ -120,7 +129,9 @@ class Amounts:
     def _numbers(self) -> Iterator[Rule]:
         number, names = insert(f"{OPEN}|"), self._names
         end = Context(names.end, unless=one_of(_RAISED, seq(one_of(".", ","), DIGIT)))
-        yield self._rule("number", "number", number, self._said, self._plain_scale, head=0, end=end)
+        yield self._rule("number", "number", number, self._amount, self._plain_scale, head=0, end=end)
+        said = one_of(seq(self._words, self._plain_scale), seq(self._shares, self._scale()))
+        yield self._rule("number", "words", number, said, head=0, end=Context(names.end, unless="-"))
         times_ten = seq(GAP, one_of("x", "×", "*", "·"), GAP, "10^")
         exponent = seq(
             one_of(cross(one_of("e", "E", times_ten), "e"), "^"), maybe(one_of("-", delete("+"))), digits(1, 2)
@@ -163,12 +174,11 @@ class Amounts:
         names = self._names
         words = {typed for word in names.listed("also a word") for typed in (word, word.capitalize(), word.upper())}
         sure = {word: unit for word, unit in names.units.items() if word not in words}
-        gap = delete(one_of(GAP, "-", seq(" ", names.words("of"), GAP)))
+        of = one_of(word + " " * (word[-1] != "'") for word in names.listed("of"))
+        gap = delete(one_of(GAP, "-", seq(" ", of)))
         # The k of kg is no thousand.
-        apart = maybe(
-            self._scale(), delete(one_of(self._language.space, "-")), maybe(delete(seq(names.words("of"), GAP)))
-        )
-        start = self._said, apart, gap
+        apart = maybe(self._scale(), delete(one_of(self._language.space, "-")), maybe(delete(of)))
+        start = self._counting, apart, gap
         # In 5 mg/dl, the unit goes on.
         goes_on = one_of(_RAISED, seq("/", ANY_LETTER))
         is_money = {word: unit[0] == "$" or unit[0].isupper() for word, unit in sure.items()}
@@ -179,7 +189,7 @@ class Amounts:
         currencies = _naming({word: unit for word, unit in sure.items() if is_money[word]})
         dash = maybe(delete(one_of(",-", ".-", ",--")))
         yield self._rule(
-            "money", "sign-last", self._said, self._sum_scale, dash, gap, currencies, head=4, cost=SPECIFIC
+            "money", "sign-last", self._counting, self._sum_scale, dash, gap, currencies, head=4, cost=SPECIFIC
         )
         yield self._rule(
             "money",

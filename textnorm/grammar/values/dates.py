@@ -50,7 +50,7 @@ def date_rules(names: Names) -> Iterator[Rule]:
     year = seq(insert(f"{OPEN}date|"), _years(names))
     no_year = insert(f"{OPEN}date|-")
     month, day = seq(insert("-"), _padded(1, 12)), seq(insert("-"), _padded(1, 31))
-    end = Context(one_of(names.end, seq("T", DIGIT)), unless=one_of(seq(one_of(list("./:")), DIGIT), seq(GAP, "%")))
+    end = Context(one_of(names.end, seq("T", DIGIT)), unless=one_of(seq(one_of(list("./:,")), DIGIT), seq(GAP, "%")))
 
     def rule(name: str, parts: Sequence[Fst], order: Sequence[int] = (), first: str = "") -> Rule:
         body, places = [*parts, insert(CLOSE)], [*order, len(parts)] if order else ()
@@ -63,7 +63,8 @@ def date_rules(names: Names) -> Iterator[Rule]:
         yield rule("year-first", [_then(year, mark), months, day])
         yield rule("day-first", [days, months, last_year], (2, 1, 0), "day")
         yield rule("month-first", [months, days, last_year], (2, 0, 1), "month")
-    named = seq(insert("-"), one_of(names.months, _then(_padded(1, 12), GAP, names.words("month mark"))))
+    numbered = _then(month, GAP, names.words("month mark"))
+    named = one_of(seq(insert("-"), names.months), numbered)
     # A dot after the last word may be a full stop.
     last_named = (without(repeat(ANY_BYTE), seq(repeat(ANY_BYTE), ".")) @ named).optimize()
     ranked = _then(day, maybe(one_of(names.words("ordinal mark"), day_mark)))
@@ -72,16 +73,19 @@ def date_rules(names: Names) -> Iterator[Rule]:
         _then(each, link) for each in (_then(ranked, maybe(".")), named, _then(last_year, maybe(".")))
     )
     lead = delete(maybe(names.words("before day"), " "))
-    yield rule("named", [day_then, month_then, last_year], (2, 1, 0))
+    # 11月 is no first of January.
+    is_word = seq(without(ANY_BYTE, DIGIT), repeat(ANY_BYTE, 0))
+    yield rule("named", [day_then, is_word @ month_then, last_year], (2, 1, 0))
+    yield rule("month", [no_year, numbered])
     yield rule("named.month-first", [month_then, seq(lead, day_then), last_year], (2, 0, 1))
     yield rule("named.year-first", [year_then, month_then, ranked])
     yield rule("no-day", [month_then, last_year], (1, 0))
-    yield rule("no-year", [no_year, day_then, last_named], (0, 2, 1))
+    yield rule("no-year", [no_year, day_then, is_word @ last_named], (0, 2, 1))
     yield rule("no-year.month-first", [no_year, _then(named, one_of(GAP, "-")), seq(lead, ranked)])
     marked = _then(year, maybe("."), year_mark)
     yield rule("year", [marked])
     yield rule("no-day.year-first", [_then(marked, GAP), last_named])
-    yield rule("named.year-day", [_then(marked, GAP), day_then, last_named], (0, 2, 1))
+    yield rule("named.year-day", [_then(marked, GAP), day_then, is_word @ last_named], (0, 2, 1))
     yield rule("named.year-first", [_then(marked, GAP), month_then, ranked])
 
 

@@ -58,7 +58,7 @@ class Names:
     def _measures(self) -> dict[str, str]:
         """A row of units.tsv gets its name in CLDR from one of its symbols."""
         listed = dict(self._of_kind("unit"))
-        found = {}
+        found: dict[str, str] = {}
         for unit in reversed([each for each in self.language.units if each.kind != "money"]):
             known = (listed[each] for each in (*unit.written, *unit.noun.usual_forms) if each in listed)
             if name := next(known, ""):

@@ -40,7 +40,7 @@ class BeforeReading(TextRewriter):
             word.lower(): int(value) for word, value in (reader.number_words or {}).items() if value.isdigit()
         }
         words = "|".join(map(re.escape, settings["apart"])) or "(?!)"
-        self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])")
+        self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])|(?<=0) (?:{words}) [1-9]")
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
         return super()._rewritten(text) if _has_digit(text) else (text, 0, 0)

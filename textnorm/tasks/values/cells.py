@@ -94,7 +94,11 @@ class CellParser:
 
     def _typed(self, amount: Decimal | Fraction) -> Decimal | float:
         if self.decimals is None:
-            if abs(amount) >= EXACT_FLOATS and amount == int(amount) and Decimal(repr(float(amount))) != amount:
+            if (
+                abs(Fraction(amount)) >= EXACT_FLOATS
+                and amount == int(amount)
+                and Decimal(repr(float(amount))) != amount
+            ):
                 raise CellError("has more digits than a float holds, so it needs 'decimals'")
             return float(amount)
         scaled = Fraction(amount) * 10**self.decimals

@@ -30,11 +30,14 @@ class Finder:
         ordinals = {edit.output_start: edit for edit in digits.edits if edit.kind == "ordinal"}
         for edit in self.records.analyze(digits.text).edits:
             start, end = digits.to_source(edit.start, edit.end)
-            found = read(edit.replacement, Value("", start, end, text[start:end], None), self.region.units)
+            found = read(edit.replacement, Value("", start, end, text[start:end], None), self.region)
             # The dot that the written task puts after an ordinal could also be a full stop.
             if edit.start in ordinals and found.value.kind == "number":
                 found = Found(found.value._replace(kind="ordinal"), ("ordinal",))
-            yield found
+            # The grammar's number words are the articles, which count only a unit.
+            is_article = found.value.text.lower() in (self.records.number_words or ())
+            if not is_article or found.value.text == text.strip():
+                yield found
 
 
 @lru_cache(maxsize=32)

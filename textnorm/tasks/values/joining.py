@@ -19,7 +19,7 @@ _PARTS = {
     ("kilogram", "gram"): 1000,
     ("liter", "milliliter"): 1000,
     ("year", "month"): 12,
-} | {(a, b): SECONDS[a] / Fraction(SECONDS[b]) for a in SECONDS for b in SECONDS if SECONDS[a] > SECONDS[b]}
+} | {(a, b): int(SECONDS[a] / SECONDS[b]) for a in SECONDS for b in SECONDS if SECONDS[a] > SECONDS[b]}
 
 
 def joined(text: str, found: Iterable[Found]) -> list[Found]:

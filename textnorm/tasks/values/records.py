@@ -7,14 +7,16 @@ which an exponent (e6), a power (^2) or a factor (*12) may follow.
 """
 
 import re
-from collections.abc import Mapping
 from datetime import date, time, timedelta
 from decimal import Context, Decimal, Inexact
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from textnorm.tasks.values.regions import Region
+
 OPEN, CLOSE = "\x02", "\x03"
-SECONDS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1, "millisecond": Fraction(1, 1000)}
+_SIZES = {"week": "604800", "day": "86400", "hour": "3600", "minute": "60", "second": "1", "millisecond": "0.001"}
+SECONDS = {unit: Fraction(size) for unit, size in _SIZES.items()}
 _AMOUNT = re.compile(r"(-?)(?:(\d+)\+)?([\d.]+)(?:/(\d+))?(?:e(-?\d+))?(?:\*(\d+))?")
 _EXACT, _ROUNDED = Context(prec=200, traps=[Inexact]), Context(prec=28)
 
@@ -83,7 +85,7 @@ def with_unit(place: Value, amount: Decimal, units: tuple[str, ...], scale: int 
     return Found(value, units, amount, scale)
 
 
-def read(record: str, place: Value, renamed: Mapping[str, str]) -> Found:
+def read(record: str, place: Value, region: Region) -> Found:
     """`place` has the span. A date or a time that does not exist gives no value."""
     unit, _, rest = record.strip(" ")[1:-1].partition("|")
     try:
@@ -94,10 +96,14 @@ def read(record: str, place: Value, renamed: Mapping[str, str]) -> Found:
             return Found(place._replace(kind=kind, value=reader(rest)), (unit,))
         amount, scale = _amount(rest)
         if unit.startswith("coin"):
-            code = renamed.get(unit[5:], unit[5:]) or None
+            code = region.units.get(unit[5:], unit[5:]) or None
             amount = amount.scaleb(-2, _EXACT)
             return Found(place._replace(kind="money", value=amount, unit=code), ("coin",), amount)
-        return with_unit(place, amount, tuple(renamed.get(each, each) for each in unit.split("/")), scale)
+        units = [region.units.get(each, each) for each in unit.split("/")]
+        # Millions of pounds are money, and so are any pounds where people pay with them.
+        if "GBP" in units and (scale > 0 or region.code == "GB"):
+            units.sort(key=str.islower)
+        return with_unit(place, amount, tuple(units), scale)
     except (ValueError, ArithmeticError):
         return Found(place, ("?",))
 
@@ -105,7 +111,7 @@ def read(record: str, place: Value, renamed: Mapping[str, str]) -> Found:
 def _date(text: str) -> date | str:
     """One with no year or no day stays text, as --04-03 or 2025-04."""
     if text.startswith("--"):
-        date.fromisoformat(f"2000{text[1:]}")
+        date.fromisoformat(f"2000{text[1:]}-01"[:10])
         return text
     return date.fromisoformat(text) if text.count("-") == 2 else text
 
