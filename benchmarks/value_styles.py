@@ -30,7 +30,7 @@ _METRIC = {"{} kg": "kg", "{} km": "km(?!/)", "{} cm": "cm", "{} km/h": "km/h", 
 _KILOMETER = r"(?:k|ch|qu)il[oóô]m[eè]tr\w+"
 _ROMANCE = {
     "{} kg": r"kg|(?:k|ch|qu)ilogram\w+",
-    "{} km/h": rf"km/h|{_KILOMETER} (?:p[ao]r |all')\w+",
+    "{} km/h": rf"km/h|{_KILOMETER} (?:p[ao]r |ora)\w+",
     "{} km": rf"km(?!/)|{_KILOMETER}",
     "{} cm": r"cm|cent[ií]m[eè]tr\w+",
     "{} °C": "°C|Celsius",

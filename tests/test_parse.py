@@ -93,7 +93,7 @@ def test_the_row_of_an_error_counts_from_the_start_of_the_frame():
 )
 def test_a_column_gives_what_its_cells_give_one_by_one(lang, settings):
     cells = [case.text for case in cases(lang, 1500)]
-    cells += ["90 min", "1.5 h", "50 cents", "5 pounds", "30m", "1st", "14:30", "2天"]
+    cells += ["90 min", "1.5 h", "50 cents", "5 pounds", "30m", "1st", "14:30", "2天", "5°C"]
     parser = CellParser(lang=lang, **settings)
     found = parse(cells, lang=lang, strict=False, **settings)
     assert found.null_count() < len(cells)

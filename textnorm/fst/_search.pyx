@@ -1,7 +1,7 @@
 # cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 """The best path at one position: first the rule and its length, then what that rule writes."""
 
-from libc.stdint cimport UINT32_MAX, uint16_t, uint64_t
+from libc.stdint cimport UINT32_MAX, UINT64_MAX, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from textnorm.fst._buffer cimport append, continues, first_character, last_character, reserve
@@ -172,7 +172,9 @@ ctypedef struct Node:
     uint64_t weight
     uint32_t part
     uint32_t state
+    uint32_t arc  # its first arc that reads the next byte, or NONE if the node only holds some output
     uint32_t output
+    uint32_t place  # where that output goes
     uint32_t previous
     uint32_t bucket
     uint32_t next_in_bucket
@@ -183,91 +185,123 @@ ctypedef struct Lattice:
     uint32_t end_part
     uint32_t count
     uint32_t column  # the first node at the current input position
-    bint at_end
+    uint16_t label  # of the next byte, or FINAL at the end
+
+cdef extern from "<stdint.h>":
+    const uint32_t NONE "UINT32_MAX"
 
 
 cdef inline Node* node_at(Lattice* lattice, uint32_t index) noexcept nogil:
     return <Node*>lattice.scratch.nodes.data + index
 
 
-cdef int reach(
-    Lattice* lattice, uint32_t part, uint32_t state, uint64_t weight, uint32_t output, uint32_t previous
-) except -1 nogil:
-    """Records a path into the current column if it is the best to its state, and follows it out of its part."""
-    cdef const Grammar* grammar = lattice.grammar
+cdef inline Node* new_node(Lattice* lattice) except NULL nogil:
+    cdef Buffer* nodes = &lattice.scratch.nodes
+    nodes.size = <size_t>lattice.count * sizeof(Node)
+    reserve(nodes, sizeof(Node))
+    lattice.count += 1
+    return node_at(lattice, lattice.count - 1)
+
+
+cdef inline Node* node_for(Lattice* lattice, uint32_t part, uint32_t state) except NULL nogil:
+    """Returns the state's node in the current column. A new one has the greatest weight."""
     cdef uint32_t bucket = (state + 61 * part) & 255
-    cdef uint32_t head = lattice.scratch.buckets[bucket], index, last
+    cdef uint32_t head = lattice.scratch.buckets[bucket], index
     cdef Node* node
     # Buckets are never cleared: a head counts only if it is in this column and points back at its bucket.
     if not lattice.column <= head < lattice.count or node_at(lattice, head).bucket != bucket:
-        head = UINT32_MAX
+        head = NONE
     index = head
-    while index != UINT32_MAX:
+    while index != NONE:
         node = node_at(lattice, index)
         if node.state == state and node.part == part:
-            break
+            return node
         index = node.next_in_bucket
-    if index == UINT32_MAX:
-        index = lattice.count
-        lattice.scratch.nodes.size = <size_t>index * sizeof(Node)
-        reserve(&lattice.scratch.nodes, sizeof(Node))
-        lattice.count += 1
-        lattice.scratch.buckets[bucket] = index
-        node = node_at(lattice, index)
-        node.part, node.state, node.bucket, node.next_in_bucket = part, state, bucket, head
-    elif node_at(lattice, index).weight <= weight:
-        return 0
-    node = node_at(lattice, index)
-    node.weight, node.output, node.previous = weight, output, previous
-
-    if part == lattice.end_part:
-        return 0
-    last = grammar.first_arcs[state + 1]
-    if last > grammar.first_arcs[state] and grammar.labels[last - 1] == FINAL:
-        weight += grammar.arcs[last - 1].weight
-        if part + 1 < lattice.end_part:
-            reach(lattice, part + 1, grammar.parts[part + 1], weight, grammar.arcs[last - 1].output, index)
-        elif lattice.at_end:
-            reach(lattice, part + 1, 0, weight, grammar.arcs[last - 1].output, index)
-    return 0
+    lattice.scratch.buckets[bucket] = lattice.count
+    node = new_node(lattice)
+    node.part, node.state, node.bucket, node.next_in_bucket, node.weight = part, state, bucket, head, UINT64_MAX
+    return node
 
 
-cdef inline uint32_t first_arc_from(const Grammar* grammar, uint32_t state, uint16_t label) noexcept nogil:
-    cdef uint32_t low = grammar.first_arcs[state], high = grammar.first_arcs[state + 1], middle
-    while low < high:
-        middle = low + (high - low) // 2
-        if grammar.labels[middle] < label:
-            low = middle + 1
+cdef inline uint32_t arc_that_reads(const uint16_t* labels, uint32_t low, uint32_t end, uint16_t label) noexcept nogil:
+    cdef uint32_t size = end - low, half
+    if not size:
+        return NONE
+    while size > 1:
+        half = size // 2
+        low += half * (labels[low + half - 1] < label)
+        size -= half
+    return low if labels[low] == label else NONE
+
+
+cdef inline int reach(
+    Lattice* lattice, uint32_t part, uint32_t state, uint64_t weight, uint32_t output, uint32_t previous
+) except -1 nogil:
+    """Follows a path into the current column and out of each part that it can leave.
+
+    Most states cannot read the next byte, and those get no node.
+    """
+    cdef const Grammar* grammar = lattice.grammar
+    cdef uint32_t place = grammar.places[part], arc = 0, first, end = 0
+    cdef bint at_end = lattice.label == FINAL, can_leave
+    cdef Node* node
+    while True:
+        can_leave = False
+        if part == lattice.end_part:
+            arc = 0
         else:
-            high = middle
-    return low
+            first, end = grammar.first_arcs[state], grammar.first_arcs[state + 1]
+            arc = NONE if at_end else arc_that_reads(grammar.labels, first, end, lattice.label)
+            can_leave = end > first and grammar.labels[end - 1] == FINAL and (at_end or part + 1 < lattice.end_part)
+        if arc != NONE or (can_leave and output):
+            if arc == NONE:
+                node = new_node(lattice)
+                node.part = node.bucket = NONE
+            else:
+                node = node_for(lattice, part, state)
+                if node.weight <= weight:
+                    return 0
+            node.weight, node.arc, node.output, node.place, node.previous = weight, arc, output, place, previous
+            previous = node - node_at(lattice, 0)
+        if not can_leave:
+            return 0
+        weight += grammar.arcs[end - 1].weight
+        output, place = grammar.arcs[end - 1].output, grammar.places[part]
+        part += 1
+        state = grammar.parts[part] if part < lattice.end_part else 0
+
+
+cdef inline uint16_t label_at(const uint8_t* text, size_t position, size_t size) noexcept nogil:
+    return FINAL if position == size else text[position] or 1
 
 
 cdef int transduce(
     const Grammar* grammar, Scratch* scratch, uint32_t rule, const uint8_t* text, size_t size, Buffer* out
 ) except -1 nogil:
     """Appends the rule's cheapest output for all of `text`. Returns False if the rule has none."""
-    cdef Lattice lattice = Lattice(grammar, scratch, grammar.rules[rule].end_part, 0, 0, False)
-    cdef uint32_t first_part = grammar.rules[rule].first_part, index, first, arc, last
+    cdef Lattice lattice = Lattice(grammar, scratch, grammar.rules[rule].end_part, 0, 0, label_at(text, 0, size))
+    cdef uint32_t first_part = grammar.rules[rule].first_part, index, first, arc, end, part, state
     cdef size_t position
     cdef uint16_t label
-    cdef Node node
+    cdef uint64_t weight
+    cdef const Node* node
 
-    reach(&lattice, first_part, grammar.parts[first_part], 0, 0, UINT32_MAX)
+    reach(&lattice, first_part, grammar.parts[first_part], 0, 0, NONE)
     for position in range(size):
         first, lattice.column = lattice.column, lattice.count
-        lattice.at_end = position + 1 == size
-        label = text[position] or 1
+        label, lattice.label = lattice.label, label_at(text, position + 1, size)
         for index in range(first, lattice.column):
-            node = node_at(&lattice, index)[0]
-            arc = first_arc_from(grammar, node.state, label)
-            last = grammar.first_arcs[node.state + 1]
-            while arc < last and grammar.labels[arc] == label:
+            node = node_at(&lattice, index)
+            if node.arc == NONE:
+                continue
+            arc, part, state, weight = node.arc, node.part, node.state, node.weight
+            end = grammar.first_arcs[state + 1]
+            while arc < end and grammar.labels[arc] == label:
                 # NUL has no label. It can be deleted as byte 1, but a copy would turn it into that.
                 if text[position] or not grammar.arcs[arc].output:
                     reach(
-                        &lattice, node.part, node.state + grammar.arcs[arc].jump,
-                        node.weight + grammar.arcs[arc].weight, grammar.arcs[arc].output, index,
+                        &lattice, part, state + grammar.arcs[arc].jump, weight + grammar.arcs[arc].weight,
+                        grammar.arcs[arc].output, index,
                     )
                 arc += 1
 
@@ -283,26 +317,27 @@ cdef int write_path(Lattice* lattice, uint32_t last, Buffer* out) except -1 nogi
     cdef const uint32_t* starts = lattice.grammar.string_starts
     cdef size_t ends[MAX_PARTS]
     cdef size_t size, place, used = 0
-    cdef Node* node = node_at(lattice, last)
-    cdef Node* previous
-    while node.previous != UINT32_MAX:
-        previous = node_at(lattice, node.previous)
-        place = lattice.grammar.places[previous.part]
-        while used <= place:
+    cdef uint32_t index = last
+    cdef const Node* node
+    while index != NONE:
+        node = node_at(lattice, index)
+        while used <= node.place:
             ends[used] = 0
             used += 1
-        ends[place] += starts[node.output + 1] - starts[node.output]
-        node = previous
+        ends[node.place] += starts[node.output + 1] - starts[node.output]
+        index = node.previous
     for place in range(used):
         reserve(out, ends[place])
         out.size += ends[place]
         ends[place] = out.size
-    node = node_at(lattice, last)
-    while node.previous != UINT32_MAX:
-        previous = node_at(lattice, node.previous)
-        place = lattice.grammar.places[previous.part]
+    index = last
+    while index != NONE:
+        node = node_at(lattice, index)
         size = starts[node.output + 1] - starts[node.output]
-        ends[place] -= size
-        memcpy(out.data + ends[place], lattice.grammar.strings + starts[node.output], size)
-        node = previous
+        ends[node.place] -= size
+        if size == 1:
+            out.data[ends[node.place]] = lattice.grammar.strings[starts[node.output]]
+        elif size:
+            memcpy(out.data + ends[node.place], lattice.grammar.strings + starts[node.output], size)
+        index = node.previous
     return 0

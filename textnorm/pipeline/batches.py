@@ -18,7 +18,7 @@ from textnorm.numeric.base import Fitting
 from textnorm.pipeline.by_language import CountingStage
 from textnorm.pipeline.columns import normalize_column
 from textnorm.pipeline.nesting import with_paths, without_paths
-from textnorm.pipeline.step import Step
+from textnorm.pipeline.step import Step, is_made
 
 _Apply = Callable[[pl.DataFrame], tuple[pl.DataFrame, Summary]]
 _Flow = Iterator[tuple[Batch, Summary]]
@@ -151,7 +151,7 @@ def number_columns(steps: Sequence[Step]) -> dict[str, str]:
     marks: dict[str, str | None] = {}
     made: set[str] = set()
     for step in steps:
-        for name in (name for name in step.reads if name not in made):
+        for name in (name for name in step.reads if not is_made(name, made)):
             mark = step.stage.decimal_mark if isinstance(step.stage, FrameStage) and name in step.columns else None
             marks[name] = mark if marks.get(name, mark) == mark else None
         made.update(step.writes)

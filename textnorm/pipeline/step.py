@@ -105,13 +105,18 @@ class Step:
         return without_paths(restored, schema, [*reads, *self.columns], self.columns)
 
 
+def is_made(name: str, made: set[str]) -> bool:
+    """Returns whether an earlier step wrote the column, or the one that it is a path in."""
+    return any(name == each or name.startswith((f"{each}.", f"{each}[]")) for each in made)
+
+
 def input_columns(steps: Sequence[Step], *, fitting: bool = False) -> list[str]:
     """Returns the columns that must be there at the start."""
     made: set[str] = set()
     needed = []
     for step in steps:
         extra = step.stage.fit_columns if fitting and isinstance(step.stage, FittedStage) else ()
-        needed += [name for name in (*step.reads, *extra) if name not in made]
+        needed += [name for name in (*step.reads, *extra) if not is_made(name, made)]
         made.update(step.writes)
     return list(dict.fromkeys(needed))
 
