@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -59,11 +59,15 @@ _OUTPUT = _Side(attrgetter("output_start"), attrgetter("output_end"))
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
-    """A source, its normalized `text`, and the edits between them, in order and never overlapping."""
+    """A source, its normalized `text`, and the edits between them, in order and never overlapping.
+
+    A stage that guesses also gives `confidences`: for each edit, the chance that it is right, or None.
+    """
 
     source: str
     text: str
     edits: tuple[Edit, ...] = ()
+    confidences: tuple[float | None, ...] = field(default=(), compare=False, repr=False)
 
     @classmethod
     def from_replacements(cls, source: str, replacements: Iterable[tuple[int, int, str, str, str]]) -> "Analysis":
@@ -94,11 +98,18 @@ class Analysis:
             raise ValueError("the later analysis must start from this one's text")
         # A later edit may undo an earlier one.
         changes = (each for each in _merged_replacements(self, later) if each[2] != self.source[each[0] : each[1]])
-        return Analysis.from_replacements(self.source, changes)
+        merged = Analysis.from_replacements(self.source, changes)
+        if not self.confidences and not later.confidences:
+            return merged
+        moved = ((*self.to_source(start, end), chance) for start, end, chance in doubts(later))
+        return with_doubts(merged, [*doubts(self), *moved])
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        return {"source": self.source, "text": self.text, "edits": [edit._asdict() for edit in self.edits]}
+        edits = [edit._asdict() for edit in self.edits]
+        for edit, chance in zip(edits, self.confidences, strict=False):
+            edit |= {} if chance is None else {"confidence": round(chance, 3)}
+        return {"source": self.source, "text": self.text, "edits": edits}
 
     def _map(self, start: int, end: int, length: int, given: _Side, wanted: _Side) -> tuple[int, int]:
         if not 0 <= start <= end <= length:
@@ -121,6 +132,22 @@ class Analysis:
         else:
             mapped_end = copied(end, count)
         return mapped_start, max(mapped_start, mapped_end)
+
+
+def doubts(analysis: Analysis) -> list[tuple[int, int, float]]:
+    """Returns the span and the confidence of each edit that has one."""
+    pairs = zip(analysis.edits, analysis.confidences, strict=False)
+    return [(edit.start, edit.end, chance) for edit, chance in pairs if chance is not None]
+
+
+def with_doubts(analysis: Analysis, spans: Iterable[tuple[int, int, float]]) -> Analysis:
+    """Gives each edit the lowest confidence of the spans of the source that overlap it."""
+    lowest: dict[int, float] = {}
+    for start, end, chance in spans:
+        first = bisect_right(analysis.edits, start, key=_SOURCE.end)
+        for index in range(first, bisect_left(analysis.edits, end, key=_SOURCE.start)):
+            lowest[index] = min(chance, lowest.get(index, 1))
+    return replace(analysis, confidences=tuple(map(lowest.get, range(len(analysis.edits))))) if lowest else analysis
 
 
 def cover(size: int, spans: Iterable[tuple[int, int]]) -> bytearray:

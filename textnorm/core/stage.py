@@ -132,7 +132,7 @@ class TextStage(Stage):
         from textnorm.core.columns import EDITS, with_nulls
 
         analyses = self.analyze_batch(texts.drop_nulls().to_list())
-        return with_nulls([analysis.to_dict()["edits"] for analysis in analyses], texts, EDITS)
+        return with_nulls([[edit._asdict() for edit in each.edits] for each in analyses], texts, EDITS)
 
 
 class TextStream:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress, product
 from typing import Any
 
-from textnorm.core.edits import Analysis, Candidates, Edit, cover
+from textnorm.core.edits import Analysis, Candidates, Edit, cover, doubts, with_doubts
 from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_batch, checked_text
 from textnorm.io.lexicon import PATTERN, PatternEntry
 from textnorm.tasks.pattern_entry import JOINING
@@ -133,4 +133,5 @@ def _unmasked(masked: Analysis, result: Analysis) -> Analysis:
         return *masked.to_source(edit.start, edit.end), edit.replacement, edit.kind, edit.rule
 
     edits = (edit for edit in result.edits if not any(hidden[edit.start : edit.end]))
-    return Analysis.from_replacements(masked.source, map(moved, edits))
+    spans = ((*masked.to_source(start, end), chance) for start, end, chance in doubts(result))
+    return with_doubts(Analysis.from_replacements(masked.source, map(moved, edits)), spans)

@@ -1,11 +1,9 @@
 """The methods byt5 and hybrid: from a corpus to the examples of a framing, and from a network to a model."""
 
 import io
-import math
-import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from itertools import product
 from typing import Any
 
 from rapidfuzz.distance import Indel
@@ -13,13 +11,12 @@ from rapidfuzz.distance import Indel
 from textnorm.api import load
 from textnorm.core.edits import Analysis
 from textnorm.core.errors import InputError, SettingError
-from textnorm.tasks.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Subwords
+from textnorm.tasks.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Ids, Subwords
 from textnorm.tasks.learned.byt5.framings import Spans, Words, plain_reading, span_ids, word_ids
 from textnorm.tasks.learned.byt5.loading import LENGTHS, SUBFOLDER, SUBWORDS_FILE
-from textnorm.tasks.learned.byt5.network import Network
+from textnorm.tasks.learned.byt5.network import Network, load_checkpoint
 from textnorm.tasks.learned.folder import GOOD_WORDS
 from textnorm.tasks.learned.memory import Sentence
-from textnorm.tasks.learned.noise import EstimatedNoise
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
 from textnorm.tasks.learned.stage import SPELLING_TASKS, chunks
 from textnorm.tasks.learned.words import LONGEST_WORD, Word
@@ -27,11 +24,13 @@ from textnorm.training import fitting, orthography
 from textnorm.training.examples import good_words, held_out, modern_words, sentences_of
 from textnorm.training.fitting import Data, Example
 from textnorm.training.job import Job, Trained
+from textnorm.training.synthetic import EstimatedNoise, synthetic_pairs
 from textnorm.training.wfst import Learner
 
 _OWN_LENGTHS = LENGTHS | {"context": 64, "sentence": 160}  # what a small network can learn
 _DEV_PARTS, _MOST_DEV = 20, 3000
-_MOST_SYNTHETIC = 200_000
+_MOST_SYNTHETIC = 500_000
+_TAUGHT_PARTS, _LEAST_TAUGHT = 10, 10_000
 _DOUBTS = (8.0, 4.0, 2.0, 1.0, 0.0)
 _BLENDS = list(product((0.0, 0.1, 0.2, 0.4, 0.8), (0.3, 0.2, 0.1)))
 
@@ -43,16 +42,16 @@ def train(job: Job) -> Trained:
     if job.base and job.subwords:
         raise SettingError("a base model has its own vocabulary. Leave out --subwords or --base.")
     length = (LENGTHS if job.base else _OWN_LENGTHS)[framing]
+    base = load_checkpoint(job.base) if job.base else None
     sentences, dev = _read(job, framing)
     coding = _subwords(sentences, job.subwords) if job.subwords else Bytes()
-    learner = Learner(
-        sentences, modern_words(job) if job.pretrain or job.method == "hybrid" else {}, job.learns_case, False
-    )
-    parts = _synthetic(learner, job) if job.pretrain else [], sentences, dev
+    words = modern_words(job) if job.pretrain or job.task in SPELLING_TASKS else {}
+    learner = Learner(sentences, words, job.learns_case, False)
+    parts = _synthetic(learner, job, framing), sentences, dev
     data = Data(*(list(_examples(part, coding, framing, length, job)) for part in parts))
     if not data.train or not data.dev:
         raise InputError(f"{job.corpus} has too few examples for a network. Give more, or use --method wfst.")
-    model, steps = fitting.fit(job, data._replace(dev=data.dev[:: len(data.dev) // _MOST_DEV + 1]), coding.size)
+    model, steps = fitting.fit(job, data._replace(dev=data.dev[:: len(data.dev) // _MOST_DEV + 1]), base, coding.size)
     files: dict[str, Any] = {
         f"{SUBFOLDER}/{name}": each for name, each in fitting.checkpoint_files(model, halved=not job.base).items()
     }
@@ -102,14 +101,17 @@ def _examples(sentences: Sequence[Sentence], coding: Bytes, framing: str, length
         pieces = (_joined(each[start : start + size]) for each in sentences for start in range(0, len(each), size))
         yield from ((coding.encode(old), coding.encode(new)) for old, new in pieces if len(old) <= 4 * length)
     else:
-        counts = Counter(
-            (word_ids(coding, [old for old, _ in each], index, length), coding.encode(target))
-            for each in sentences
-            for index, (source, target) in enumerate(each)
-            if max(len(source), len(target)) <= LONGEST_WORD and any(map(str.isalpha, source))
-        )
-        # Common pairs are repeated a little, so that the usual reading of an ambiguous word wins.
-        yield from (example for example, count in counts.items() for _ in range(1 + int(math.log(count, 3))))
+        targets: dict[Ids, list[Ids]] = defaultdict(list)
+        for each in sentences:
+            sources = [source for source, _ in each]
+            for index, (source, target) in enumerate(each):
+                if max(len(source), len(target)) <= LONGEST_WORD and any(map(str.isalpha, source)):
+                    targets[word_ids(coding, sources, index, length)].append(coding.encode(target))
+        # A common word is repeated a little, with its answers in their true shares.
+        for ids, own in targets.items():
+            ranked = [target for target, count in Counter(own).most_common() for _ in range(count)]
+            copies = len(own).bit_length() if len(set(own)) == 1 else min(len(own), 2 * len(own).bit_length())
+            yield from ((ids, ranked[(2 * n + 1) * len(own) // (2 * copies)]) for n in range(copies))
 
 
 def _readings(analysis: Analysis, target: str) -> Iterator[tuple[int, int, str]]:
@@ -132,13 +134,18 @@ def _readings(analysis: Analysis, target: str) -> Iterator[tuple[int, int, str]]
                 yield edit.start, edit.end, reading
 
 
-def _synthetic(learner: Learner, job: Job) -> list[Sentence]:
-    noise, rng = EstimatedNoise(learner.alignments.values()), random.Random(job.seed)
-    words = list(islice(filter(str.isalpha, learner.words), _MOST_SYNTHETIC // 4)) or [
-        new for _, new in learner.alignments
-    ]
-    count = min(job.pretrain * 100, _MOST_SYNTHETIC) // 8 + 1
-    return [[(noise(word, rng), word) for word in rng.choices(words, k=8)] for _ in range(count)]
+def _synthetic(learner: Learner, job: Job, framing: str) -> list[Sentence]:
+    """Old spelling always gets modern words that stay. For a network on its own, wfst answers some noisy words."""
+    if not job.pretrain and (job.task != "historical" or framing == "sentence"):
+        return []
+    noise = EstimatedNoise(learner.alignments.values()) if job.pretrain else None
+    count = min(job.pretrain * 100, _MOST_SYNTHETIC) or len(learner.alignments) // 4
+    pairs = list(synthetic_pairs(learner.sentences, learner.words, noise, count, job.seed))
+    if job.method == "byt5" and (taught := len(pairs) // _TAUGHT_PARTS) >= _LEAST_TAUGHT:
+        teacher = learner.model(job.seed, job.progress)
+        job.progress(f"letting wfst answer {taught:,} noisy words")
+        pairs[:taught] = [(old, new if old == new else teacher.best(old)) for old, new in pairs[:taught]]
+    return [pairs[start : start + 8] for start in range(0, len(pairs), 8)]
 
 
 def _subwords(sentences: Sequence[Sentence], size: int) -> Subwords:

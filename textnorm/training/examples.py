@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 import unicodedata2
@@ -17,6 +18,7 @@ from textnorm.evaluation.corpus import Corpus
 from textnorm.io.lines import read_lines
 from textnorm.io.tables.fields import unquoted
 from textnorm.io.tables.numbers import parsed
+from textnorm.tasks.learned.calibration import Calibration
 from textnorm.tasks.learned.memory import Sentence
 from textnorm.tasks.text.frequencies import zipf_scores
 from textnorm.training.job import Job
@@ -24,7 +26,10 @@ from textnorm.training.job import Job
 _PASSAGE = 400  # words
 _MOST_WORDS = 400_000
 _UNCOUNTED = 3.0  # the Zipf score of a listed word whose frequency is not given
-_COMMON = 3.0
+_COMMON, _RAREST_LISTED = 3.0, 2.2
+_CONFIDENCE = {"historical": 0.2, "lexical": 0.3}
+_OLD_ENOUGH = 0.7  # a line with this share of the corpus's rate of change counts as old
+_LONGEST_SENTENCE = 60
 _SHARED_MARKS = re.compile(r"""^([("„“«\[]*)(.*?)([.,;:!?…)"”“»\]]*)$""", re.DOTALL)
 
 
@@ -40,7 +45,9 @@ def sentences_of(corpus: Corpus, *, learns_case: bool) -> list[Sentence]:
     pairs = pairs if learns_case else [(source.lower(), target.lower()) for source, target in pairs]
     if corpus.level == "sentences":
         return [words for pair in pairs if (words := list(_word_pairs(*pair)))]
-    return [[pair for pair in pairs[span.start : span.stop] if pair[0]] for span in corpus.sentences()]
+    # A corpus with no breaks is one sentence, and parts of it must be held out.
+    pieces = (span[n : n + _LONGEST_SENTENCE] for span in corpus.sentences() for n in range(0, len(span), _LONGEST_SENTENCE))
+    return [[pair for pair in pairs[span.start : span.stop] if pair[0]] for span in pieces]
 
 
 def _word_pairs(source: str, target: str) -> Iterator[tuple[str, str]]:
@@ -101,13 +108,29 @@ def held_out(sentences: Sequence[Sentence], part: int, parts: int) -> tuple[list
     return rest, [sentence for index, sentence in enumerate(sentences) if index // size % parts == part]
 
 
-def good_words(sentences: Sequence[Sentence], modern: Mapping[str, float], *, in_context: bool) -> pl.DataFrame:
-    """Returns the common modern words, less those that the corpus mostly changes.
+def caution(job: Job, sentences: Sequence[Sentence], calibration: Calibration) -> dict[str, Any]:
+    """Returns the keys of model.toml that say when a model is sure enough."""
+    about: dict[str, Any] = {"calibration": list(calibration), "confidence": _CONFIDENCE.get(job.task, 0.0)}
+    if job.task == "historical":
+        changed = [source != target for sentence in sentences for source, target in sentence]
+        about["change_rate"] = round(_OLD_ENOUGH * (sum(changed) + 1) / (len(changed) + 2), 3)
+    return about
 
-    A model that sees the context can learn a rare change too, so then one change takes a word off the list.
+
+def good_words(sentences: Sequence[Sentence], modern: Mapping[str, float], *, in_context: bool) -> pl.DataFrame:
+    """Returns the modern words, and whether each `stays` or is `contested`. docs/formats.md says what those mean.
+
+    A model that sees the context can learn a rare change too, so then one change opens a word to it.
     """
     balance: Counter[str] = Counter()
-    words = {word for word, score in modern.items() if score >= _COMMON}
-    for source, target in ((old.lower(), new.lower()) for sentence in sentences for old, new in sentence):
+    pairs = [(old.lower(), new.lower()) for sentence in sentences for old, new in sentence]
+    for source, target in pairs:
         balance[source] += int(not in_context) if source == target else -1
-    return pl.DataFrame({"word": sorted(word for word in words if word.isalpha() and balance[word] >= 0)})
+    rows = []
+    for word in sorted(word for word, score in modern.items() if score >= _RAREST_LISTED and word.isalpha()):
+        is_common, expected = modern[word] >= _COMMON, 10 ** (modern[word] - 9) * len(pairs)
+        # Leaving it does less harm if modern text has it more often than old text changes it.
+        is_contested = is_common and not in_context and 0 < -balance[word] < expected
+        if balance[word] >= 0 or is_common:
+            rows.append((word, is_common and balance[word] >= 0, is_contested))
+    return pl.DataFrame(rows, {"word": pl.String, "stays": pl.Boolean, "contested": pl.Boolean}, orient="row")

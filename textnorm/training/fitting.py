@@ -15,9 +15,9 @@ import torch
 import transformers
 
 from textnorm.tasks.learned.byt5.coding import END, PAD, Ids
-from textnorm.tasks.learned.byt5.decoding import padded
-from textnorm.tasks.learned.byt5.network import has_fast_bf16, load_checkpoint, pick_device, quiet
+from textnorm.tasks.learned.byt5.engines import padded
 from textnorm.tasks.learned.folder import CHECKPOINT, write
+from textnorm.tasks.learned.pretrained import has_fast_bf16, pick_device, quiet
 from textnorm.training.job import Job
 
 Example = tuple[Ids, Ids]
@@ -25,6 +25,7 @@ _SMALL = {"d_model": 128, "d_kv": 32, "num_heads": 4, "d_ff": 384, "num_layers":
 _BATCH_TOKENS = 1536
 _RATE, _FINE_RATE = 2.5e-3, 2e-4
 _EPOCHS, _LEAST_STEPS = 20, 1000
+_SYNTHETIC_EARLY, _SYNTHETIC_LATE = 3.0, 0.6  # synthetic pairs for each real one, in pretraining and after it
 _CHECKS, _MOST_STEPS_UNSAVED, _PATIENCE = 10, 1000, 5
 _IGNORED = -100
 
@@ -62,34 +63,40 @@ def _stream(data: Data, job: Job) -> Iterator[list[Example]]:
     """The same batches in the same order on every run, so that one can be resumed by skipping."""
     rng, step = random.Random(job.seed), 0
     while True:
-        is_early = step < job.pretrain and data.synthetic
-        for batch in _batches(data.synthetic if is_early else data.train, rng)[
-            : job.pretrain - step if is_early else None
-        ]:
+        is_early = step < job.pretrain
+        count = min(int(len(data.train) * (_SYNTHETIC_EARLY if is_early else _SYNTHETIC_LATE)), len(data.synthetic))
+        mixed = [*data.train, *rng.sample(data.synthetic, count)]
+        for batch in _batches(mixed, rng)[: job.pretrain - step if is_early else None]:
             step += 1
             yield batch
 
 
-def _loss(model: Any, batch: Sequence[Example]) -> torch.Tensor:
+def _forward(model: Any, batch: Sequence[Example]) -> tuple[Any, torch.Tensor]:
+    """Returns the model's result, and the labels."""
     ids = padded([(*source, END) for source, _ in batch], model.device)
     labels = padded([(*target, END) for _, target in batch], model.device, _IGNORED)
     with torch.autocast("cuda", torch.bfloat16, enabled=model.device.type == "cuda" and has_fast_bf16(model.device)):
-        loss: torch.Tensor = model(input_ids=ids, attention_mask=ids != PAD, labels=labels, use_cache=False).loss
-    return loss
+        return model(input_ids=ids, attention_mask=ids != PAD, labels=labels, use_cache=False), labels
 
 
-def _dev_loss(model: Any, examples: Sequence[Example]) -> float:
+def _dev_error(model: Any, examples: Sequence[Example]) -> float:
+    """Returns the share of wrong outputs. The loss only settles ties, since it rises while outputs still improve."""
+    total = 0.0
     with torch.no_grad():
-        batches = _batches(examples, random.Random(0))
-        return sum(float(_loss(model.eval(), batch)) * len(batch) for batch in batches) / len(examples)
+        for batch in _batches(examples, random.Random(0)):
+            result, labels = _forward(model.eval(), batch)
+            wrong = ((result.logits.argmax(-1) != labels) & (labels != _IGNORED)).any(1)
+            total += float(wrong.sum() + result.loss * len(batch) / 1000)
+    return total / len(examples)
 
 
-def fit(job: Job, data: Data, tokens: int) -> tuple[Any, int]:
-    """The network at its best on dev, and the steps taken."""
+def fit(job: Job, data: Data, base: Any, tokens: int) -> tuple[Any, int]:
+    """Returns the network at its best on dev, and the steps taken. Without `base`, it starts from nothing."""
     torch.manual_seed(job.seed)
-    model = (load_checkpoint(job.base) if job.base else new_network(tokens)).to(pick_device())
+    model = (base or new_network(tokens)).to(pick_device())
+    rate = _FINE_RATE if base and not job.pretrain else _RATE * _SMALL["d_model"] / model.config.d_model
     steps = job.pretrain + (job.steps or max(_EPOCHS * len(_batches(data.train, random.Random(0))), _LEAST_STEPS))
-    optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.05, foreach=True)
+    optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=model.device.type != "mps")
     identity = hashlib.sha256(repr((data, steps, job.pretrain, job.base, job.seed)).encode()).hexdigest()
     state, best = _resumed(job.output / CHECKPOINT, identity, model, optimizer)
     if state["step"]:
@@ -99,19 +106,20 @@ def fit(job: Job, data: Data, tokens: int) -> tuple[Any, int]:
         if step <= state["step"] or state["worse"] >= _PATIENCE:
             continue
         torch.manual_seed(job.seed * steps + step)  # for dropout
-        share = min(step / min(200, steps / 10), 1, 2 * (1 - (step - 1) / steps))
-        optimizer.param_groups[0]["lr"] = share * (_FINE_RATE if job.base else _RATE)
-        _loss(model.train(), batch).backward()  # type: ignore[no-untyped-call]
+        share = min(step / min(200, steps / 10), 1, (steps - step + 1) / max(steps - job.pretrain, steps / 2))
+        optimizer.param_groups[0]["lr"] = share * rate
+        _forward(model.train(), batch)[0].loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
         if step % every == 0 or step == steps:
-            loss = _dev_loss(model, data.dev)
-            state |= {"step": step, "worse": 0 if loss < state["best"] or step <= job.pretrain else state["worse"] + 1}
-            if loss < state["best"]:
-                state["best"], best = loss, [each.detach().cpu().clone() for each in model.parameters()]
+            error = _dev_error(model, data.dev)
+            is_better = error < state["best"] or step <= job.pretrain
+            state |= {"step": step, "worse": 0 if is_better else state["worse"] + 1}
+            if is_better:
+                state["best"], best = error, [each.detach().cpu().clone() for each in model.parameters()]
             _save(job.output / CHECKPOINT, identity, state, model, optimizer, best)
-            job.progress(f"step {step:,} of {steps:,}: loss on dev {loss:.4f}, at best {state['best']:.4f}")
+            job.progress(f"step {step:,} of {steps:,}: {error:.1%} wrong, at best {state['best']:.1%}")
     for parameter, value in zip(model.parameters(), best, strict=False):
         parameter.data.copy_(value)
     return model.eval(), int(state["step"])

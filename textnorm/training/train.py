@@ -12,7 +12,7 @@ from textnorm.tasks.learned import folder
 from textnorm.tasks.learned.memory import PairMemory
 from textnorm.training import orthography, terms
 from textnorm.training.card import card
-from textnorm.training.examples import modern_words, sentences_of
+from textnorm.training.examples import caution, modern_words, sentences_of
 from textnorm.training.job import Job, PathLike, Trained
 from textnorm.training.wfst import Learner
 
@@ -122,6 +122,7 @@ def _trained(job: Job) -> Trained:
         return Trained(
             {"learns_case": job.learns_case}, {"memory": PairMemory.of(sentences, learns_case=job.learns_case).table}
         )
-    in_context = corpus.level == "tokens" or any(len(sentence) > 1 for sentence in sentences)
+    in_context = any(len(sentence) > 1 for sentence in sentences)
     model = Learner(sentences, modern_words(job), job.learns_case, in_context).model(job.seed, job.progress)
-    return Trained({"learns_case": job.learns_case, "in_context": in_context}, {**model.tables()})
+    about = {"learns_case": job.learns_case, "in_context": in_context}
+    return Trained(about | caution(job, sentences, model.calibration), {**model.tables()})

@@ -4,15 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from textnorm.core.errors import InputError
+from textnorm.tasks.learned.calibration import Calibration
+from textnorm.tasks.learned.folder import FORMAT_VERSION
 from textnorm.tasks.learned.memory import PairMemory, Sentence
 from textnorm.tasks.learned.proposals import Proposer
 from textnorm.tasks.learned.ranked import Ranked
-from textnorm.tasks.learned.ranker import Array, Ranker
+from textnorm.tasks.learned.ranker import Array, Ranker, log_softmax
 from textnorm.tasks.learned.stage import PROTECTED
+from textnorm.tasks.learned.surroundings import Place, places
 from textnorm.tasks.learned.transducer import Transducer, WordList
 from textnorm.tasks.learned.words import LONGEST_WORD
 from textnorm.training.alignment import Pair, align
@@ -20,6 +24,22 @@ from textnorm.training.examples import held_out
 
 _PARTS = 5
 _MOST_STUDIED = 12_000  # tokens of each part
+
+
+class _Case(NamedTuple):
+    """A held-out word. `right` counts each proposal among its `total` answers, and `kept` is the word itself."""
+
+    evidence: Array
+    right: Array
+    total: int
+    kept: int
+    is_unseen: bool
+
+    def changes(self, ranker: Ranker) -> list[tuple[float, bool, bool]]:
+        scores = log_softmax(ranker.scores(self.evidence))
+        best = int(scores.argmax())
+        times = range(self.total if best != self.kept else 0)
+        return [(float(np.exp(scores[best])), self.is_unseen, time < self.right[best]) for time in times]
 
 
 @dataclass
@@ -43,40 +63,44 @@ class Learner:
         memory = PairMemory.of(sentences, learns_case=self.learns_case, in_context=self.in_context)
         # With no list of modern words, the answers stand in for one.
         answers = WordList(dict.fromkeys((word for _, target in pairs for word in target.casefold().split()), 3.0))
-        return Proposer(memory, transducer, self._listed if self.words else answers, in_context=self.in_context)
+        listed = self._listed if self.words else answers
+        return Proposer(memory, transducer, listed, in_context=self.in_context, format=FORMAT_VERSION)
 
-    def ranker(self, seed: int, progress: Callable[[str], None]) -> Ranker:
+    def ranker(self, seed: int, progress: Callable[[str], None]) -> tuple[Ranker, Calibration]:
         """It learns from each part's words as a model of the other parts sees them, so it meets unseen words too."""
-        groups: list[Array] = []
-        right: list[Array] = []
+        cases: list[_Case] = []
         for part in range(_PARTS):
             progress(f"proposing outputs, part {part + 1} of {_PARTS}")
             rest, held = held_out(self.sentences, part, _PARTS)
             propose = self.proposer(rest)
-            for place, answers in self._answers(held).items():
-                outputs, evidence = propose(*place)
-                counts = np.array([answers[output] for output in outputs], np.float32)
-                if counts.any():
-                    groups.append(evidence)
-                    right.append(counts)
-        if len(groups) < _PARTS:
+            for place, answers in self._answers(held, propose.memory).items():
+                outputs, evidence = propose(place)
+                right = np.array([answers[output] for output in outputs], np.float32)
+                kept = outputs.index(place.word) if place.word in outputs else -1
+                is_unseen = place.word.lower() not in propose.memory.known
+                cases.append(_Case(evidence, right, answers.total(), kept, is_unseen))
+        solved = [each for each in cases if each.right.any()]
+        if len(solved) < _PARTS:
             raise InputError("there are too few words to learn edits from. Give more, or use --method memory.")
         progress("fitting the ranker")
-        return Ranker.fit(groups, right, seed)
+        ranker = Ranker.fit([each.evidence for each in solved], [each.right for each in solved], seed)
+        return ranker, Calibration.fit([change for case in cases for change in case.changes(ranker)])
 
-    def _answers(self, sentences: Sequence[Sentence]) -> dict[tuple[str, str, str], Counter[str]]:
-        answers: dict[tuple[str, str, str], Counter[str]] = defaultdict(Counter)
+    def _answers(self, sentences: Sequence[Sentence], memory: PairMemory) -> dict[Place, Counter[str]]:
+        answers: dict[Place, Counter[str]] = defaultdict(Counter)
         for sentence in sentences[:: sum(map(len, sentences)) // _MOST_STUDIED + 1]:
-            around = ["", *(source if self.in_context else "" for source, _ in sentence), ""]
-            for index, (source, target) in enumerate(sentence):
+            found = places([source for source, _ in sentence], memory, in_context=self.in_context)
+            for place, (source, target) in zip(found, sentence, strict=True):
                 if _is_word(source):
-                    answers[around[index], source, around[index + 2]][target] += 1
+                    answers[place][target] += 1
         return answers
 
     def model(self, seed: int, progress: Callable[[str], None]) -> Ranked:
         progress("aligning letters")
-        ranker = self.ranker(seed, progress)
-        return Ranked(self.proposer(self.sentences), ranker)
+        ranker, calibration = self.ranker(seed, progress)
+        model = Ranked(self.proposer(self.sentences), ranker)
+        model.calibration = calibration
+        return model
 
 
 def _lower_pairs(sentences: Sequence[Sentence]) -> dict[Pair, None]:

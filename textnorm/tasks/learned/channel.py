@@ -14,7 +14,7 @@ from textnorm.tasks.learned._beam import EditTable
 from textnorm.tasks.learned._ngrams import NGrams
 from textnorm.tasks.learned.folder import Folder, ngram_table
 from textnorm.tasks.learned.stage import Model, chunks, differences
-from textnorm.tasks.text.step import Replacement
+from textnorm.tasks.text.confidence import Change, sigmoid
 
 ORDER = 7
 _CHUNK_BYTES = 2000
@@ -26,6 +26,7 @@ _KEPT_IF_PRESENT, _KEPT_IF_AMBIGUOUS = 0.999, 0.6
 _CHANGE_COST = 0.25
 _LEAST_GAIN = 0.05  # for each character: a line that reads hardly better was more likely right as it was
 _MOST_CACHED = 10_000
+_CALIBRATION = (0, 0, 0, 0)  # a logistic regression on Sorani: the offset, and the weights of `evidence`
 
 
 class Channel(Model):
@@ -53,12 +54,21 @@ class Channel(Model):
     def tables(self) -> dict[str, pl.DataFrame]:
         return {"channel": self._table, "letter-ngrams": ngram_table(self._letters)}
 
-    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
-        def found(line: str) -> Iterator[Replacement]:
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
+        def found(line: str) -> Iterator[Change]:
             for start, piece in chunks(line, _CHUNK_BYTES):
-                yield from differences(piece, self._restored(piece), "channel", start)
+                for change in differences(piece, self._restored(piece), "channel", start):
+                    yield *change, self._chance(line[change[0] : change[1]], change[2])
 
         return [list(found(line)) for line in lines], 0
+
+    def evidence(self, old: str, new: str) -> tuple[float, float, float]:
+        """Returns how odd the letters of a replacement are, what it gains for each, and its count of spaces."""
+        cost, size = self._letters.cost(f" {new} "), len(new) + 3
+        return cost / size, min((self._letters.cost(f" {old} ") - cost) / size, 2), new.count(" ")
+
+    def _chance(self, old: str, new: str) -> float:
+        return sigmoid(float(np.dot(_CALIBRATION, (1, *self.evidence(old, new)))))
 
     def _first_guess(self, text: str) -> NDArray[np.float64]:
         """A letter that the line has is one that its writer can type. A common one that it lacks is not."""

@@ -17,7 +17,7 @@ from textnorm.core.errors import InputError, SettingError, TextnormError
 from textnorm.io.output import make_folder, open_output
 from textnorm.tasks.learned._ngrams import NGrams
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FILE_NAME = "model.toml"
 CARD_NAME = "README.md"
 GOOD_WORDS = "good-words"
@@ -34,9 +34,9 @@ class Folder:
         """Checks the format, and every file against its checksum."""
         try:
             about = tomllib.loads((path / FILE_NAME).read_text(encoding="utf-8-sig"))
-            if about["format"] != FORMAT_VERSION:
+            if about["format"] not in range(1, FORMAT_VERSION + 1):
                 raise InputError(
-                    f"{path} has model format {about['format']!r}, and this release reads {FORMAT_VERSION}. "
+                    f"{path} has model format {about['format']!r}, and this release reads up to {FORMAT_VERSION}. "
                     "Upgrade textnorm."
                 )
             for name, digest in about["files"].items():

@@ -9,12 +9,14 @@ from textnorm import catalog
 from textnorm.core.errors import InputError, unknown
 from textnorm.core.stage import TextStage
 from textnorm.fst.table import load_table
+from textnorm.tasks.learned.calibration import Calibration
 from textnorm.tasks.learned.channel import Channel
 from textnorm.tasks.learned.folder import FILE_NAME, GOOD_WORDS, Folder
 from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
 from textnorm.tasks.learned.stage import SPELLING_TASKS, Model
 from textnorm.tasks.learned.words import WordModel
+from textnorm.tasks.text.confidence import OPTION
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
 Load = Callable[[str, str], TextStage]  # a language's task
@@ -24,7 +26,7 @@ def open_model(name: str, options: Mapping[str, str], load: Load) -> tuple[Model
     """The model, and the class of its edits. Stages share it for as long as its files stay the same."""
     path = catalog.models().get(name) or Path(name)
     times = tuple(each.stat().st_mtime_ns for each in sorted(path.iterdir()) if each.is_file()) if path.is_dir() else ()
-    return _opened(name, path, times, tuple(sorted(options.items())), load)
+    return _opened(name, path, times, tuple(sorted(each for each in options.items() if each[0] != OPTION)), load)
 
 
 @lru_cache(maxsize=4)
@@ -36,6 +38,10 @@ def _opened(name: str, path: Path, _: object, chosen: tuple[tuple[str, str], ...
             model, task = _from_folder(folder, options, load), str(folder.about["task"])
             if isinstance(model, WordModel) and task in SPELLING_TASKS:
                 _keep_good_words(model, folder)
+            if isinstance(model, WordModel):
+                model.calibration = Calibration(*map(float, folder.about.get("calibration", ())))
+                model.change_rate = float(folder.about.get("change_rate", 0))
+            model.confidence = float(folder.about.get("confidence", folder.about.get("threshold", 0)))
             return model, task
     if not (path / "config.json").is_file() and (path.exists() or not _HUB_NAME.fullmatch(name)):
         raise InputError(
@@ -62,14 +68,18 @@ def _from_folder(folder: Folder, options: Mapping[str, str], load: Load) -> Mode
     if about["method"] == "byt5":
         return model
     assert isinstance(model, framings.Words)
-    return Hybrid(Ranked.load(folder), model.opinion, about["weight"], about["threshold"], model.gpus)
+    return Hybrid(Ranked.load(folder), model.opinion, about["weight"], about.get("fewest", 1), model.gpus)
 
 
 def _keep_good_words(model: WordModel, folder: Folder) -> None:
     """What training showed of a word counts for more than any list."""
     about = folder.about
     model.keeps_names = about["method"] != "byt5" or not model.learns_case  # a network cannot tell what it has seen
-    good = set(folder.table(GOOD_WORDS)["word"]) if f"{GOOD_WORDS}.parquet" in about["files"] else set()
+    good: set[str] = set()
+    if f"{GOOD_WORDS}.parquet" in about["files"]:
+        words = folder.table(GOOD_WORDS)
+        good = set(words["word"] if about["format"] == 1 else words.filter("stays")["word"])
+        model.contested = set() if about["format"] == 1 else set(words.filter("contested")["word"])
     if about["task"] == "historical" and about["method"] != "byt5" and catalog.has(about["lang"], "historical"):
         listed = load_table(catalog.find(about["lang"], "historical")).then.get("respelling", {}).get("good words", "")
         good |= {word for word in listed.lower().split() if word not in model.known}
@@ -78,4 +88,4 @@ def _keep_good_words(model: WordModel, folder: Folder) -> None:
 
 def _check_options(options: Mapping[str, str], known: tuple[str, ...]) -> None:
     for name in options.keys() - set(known):
-        raise unknown("option", name, known, "for this model")
+        raise unknown("option", name, [OPTION, *known], "for this model")

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 
 import polars as pl
 
-from textnorm.tasks.learned.words import Word, WordModel
+from textnorm.tasks.learned.words import Guess, Word, WordModel
 
 Sentence = Sequence[tuple[str, str]]
+_OTHERS = 0.3  # the weight of the answers that training did not show
 
 
 class PairMemory(WordModel):
@@ -35,8 +36,16 @@ class PairMemory(WordModel):
         table = pl.DataFrame([(*key, count) for key, count in counts.items()], schema, orient="row")
         return cls(table, learns_case=learns_case)
 
-    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
-        def commonest(word: str) -> str:
-            return self.exact[word].most_common(1)[0][0] if word in self.exact else word
+    def standing(self, word: str) -> tuple[bool, bool]:
+        """Returns whether a word in lower case is unknown, and whether it mostly changed."""
+        answers = self.folded.get(word)
+        return answers is None, answers is not None and 2 * answers[word] < answers.total()
 
-        return [[(commonest(word.text), "memory") for word in words] for words in sentences], 0
+    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[Guess]], int]:
+        def commonest(word: str) -> Guess:
+            if word not in self.exact:
+                return Guess(word, "memory", 1)
+            ((new, count),) = self.exact[word].most_common(1)
+            return Guess(new, "memory", count / (self.exact[word].total() + _OTHERS))
+
+        return [[commonest(word.text) for word in words] for words in sentences], 0

@@ -1,10 +1,9 @@
-"""Makes noisy text from clean text: by a mapping of letters, or by the edits seen in examples."""
+"""Makes noisy text from clean text, by a mapping of letters."""
 
 import os
 import random
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import dropwhile
 from pathlib import Path
 
@@ -51,30 +50,3 @@ def noisy(texts: Iterable[str], mapping: LetterMapping, level: float, rng: rando
     for text in texts:
         habits = {meant: rng.choice(typed) for meant, typed in mapping.items() if rng.random() * 100 < level}
         yield pattern.sub(lambda found: habits.get(found[0], found[0]), text)  # noqa: B023
-
-
-class EstimatedNoise:
-    """Misspells modern words at the rates at which aligned examples do."""
-
-    def __init__(self, alignments: Iterable[Sequence[tuple[str, str]]]) -> None:
-        self._typed: dict[str, Counter[str]] = defaultdict(Counter)
-        for path in alignments:
-            pieces: list[list[str]] = []
-            for source, target in path:
-                # A character that writes nothing goes with the one before it.
-                if pieces and not (target and pieces[-1][1]):
-                    pieces[-1] = [pieces[-1][0] + source, pieces[-1][1] + target]
-                else:
-                    pieces.append([source, target])
-            for source, target in pieces:
-                self._typed[target][source] += 1
-
-    def __call__(self, word: str, rng: random.Random) -> str:
-        written, start = [], 0
-        while start < len(word):
-            pieces = (word[start:end] for end in range(start + 1, min(start + 4, len(word)) + 1))
-            ways = [(piece, *each) for piece in pieces for each in self._typed.get(piece, {}).items()]
-            piece, typed, _ = rng.choices(ways, [way[2] for way in ways])[0] if ways else (word[start], word[start], 0)
-            written.append(typed)
-            start += len(piece)
-        return "".join(written)

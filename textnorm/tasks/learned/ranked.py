@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import exp
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -10,13 +12,21 @@ from textnorm.tasks.learned.folder import Folder
 from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.proposals import Proposer
 from textnorm.tasks.learned.ranker import Array, Ranker, log_softmax
+from textnorm.tasks.learned.surroundings import Place, places
 from textnorm.tasks.learned.transducer import Transducer, WordList
-from textnorm.tasks.learned.words import Word, WordModel
+from textnorm.tasks.learned.words import Guess, Word, WordModel
 
 # Takes words and outputs for each, and gives each word's own best output and the cost of them all.
 Opinion = Callable[[list[str], list[list[str]]], list[dict[str, float]]]
 _MOST_CACHED = 100_000
 _RIVALS = 5
+
+
+class Weighed(NamedTuple):
+    """The likeliest outputs for a word, and their log probabilities."""
+
+    outputs: list[str]
+    scores: Array
 
 
 class Ranked(WordModel):
@@ -29,7 +39,8 @@ class Ranked(WordModel):
     def load(cls, folder: Folder) -> "Ranked":
         memory = PairMemory(folder.table("memory"), learns_case=folder.about["learns_case"])
         vocabulary = WordList(dict(folder.table("words").rows()))
-        proposer = Proposer(memory, Transducer.load(folder), vocabulary, in_context=folder.about["in_context"])
+        settings = {key: folder.about[key] for key in ("in_context", "format")}
+        proposer = Proposer(memory, Transducer.load(folder), vocabulary, **settings)
         return cls(proposer, Ranker.from_table(folder.table("ranker")))
 
     def tables(self) -> dict[str, pl.DataFrame]:
@@ -37,61 +48,65 @@ class Ranked(WordModel):
         own = {"memory": proposer.memory.table, "words": proposer.vocabulary.table(), "ranker": self._ranker.table()}
         return own | proposer.transducer.tables()
 
-    def _weigh(self, before: str, word: str, after: str) -> tuple[list[str], Array]:
-        """The likeliest outputs, the best first, and their log probabilities."""
-        outputs, evidence = self._proposer(before, word, after)
+    def _weigh(self, place: Place) -> Weighed:
+        outputs, evidence = self._proposer(place)
         scores = log_softmax(self._ranker.scores(evidence))
         best = np.argsort(-scores, kind="stable")[:_RIVALS]
-        return [outputs[index] for index in best], scores[best]
+        return Weighed([outputs[index] for index in best], scores[best])
 
-    def weighed(self, words: Sequence[Word]) -> list[tuple[list[str], Array]]:
-        around = ["", *(word.text if self._proposer.in_context else "" for word in words), ""]
-        return [
-            self._weighed(around[n], word.text, around[n + 2])
-            if word.is_open
-            else ([word.text], np.zeros(1, np.float32))
-            for n, word in enumerate(words)
-        ]
+    def best(self, word: str) -> str:
+        return self._weighed(Place("", word, "")).outputs[0]
+
+    def weighed(self, sentences: Sequence[Sequence[Word]]) -> list[list[Weighed]]:
+        def of(words: Sequence[Word]) -> list[Weighed]:
+            found = places([word.text for word in words], self._proposer.memory, in_context=self._proposer.in_context)
+            return [
+                self._weighed(place) if word.is_open else Weighed([word.text], np.zeros(1, np.float32))
+                for word, place in zip(words, found, strict=True)
+            ]
+
+        return list(map(of, sentences))
 
     def rule(self, word: str) -> str:
         return "memory" if word.lower() in self.known else "transducer"
 
-    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
+    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[Guess]], int]:
+        def guess(word: str, found: Weighed) -> Guess:
+            best = found.scores.argmax()
+            return Guess(found.outputs[best], self.rule(word), exp(found.scores[best]), word.lower() not in self.known)
+
         return [
-            [(best[0], self.rule(word.text)) for word, (best, _) in zip(words, self.weighed(words), strict=True)]
-            for words in sentences
+            [guess(word.text, each) for word, each in zip(words, found, strict=True)]
+            for words, found in zip(sentences, self.weighed(sentences), strict=True)
         ], 0
 
 
-class Hybrid(WordModel):
-    """A network has its say on unseen words. One changes only if the best output is likelier than `threshold`."""
+class Hybrid(Ranked):
+    """A network has its say on words that training showed under `fewest` times."""
 
-    def __init__(self, ranked: Ranked, opinion: Opinion, weight: float, threshold: float, gpus: float) -> None:
-        self._ranked, self._opinion, self._weight, self._threshold, self.gpus = ranked, opinion, weight, threshold, gpus
-        self.learns_case, self.known = ranked.learns_case, ranked.known
+    def __init__(self, ranked: Ranked, opinion: Opinion, weight: float, fewest: int, gpus: float) -> None:
+        super().__init__(ranked._proposer, ranked._ranker)  # noqa: SLF001
+        self._opinion, self._weight, self._fewest, self.gpus = opinion, weight, fewest, gpus
 
-    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
-        weighed = list(map(self._ranked.weighed, sentences))
-        unseen = {
-            (word.text, *best): None
+    def _is_rare(self, word: str) -> bool:
+        answers = self._proposer.memory.folded.get(word.lower())
+        return answers is None or answers.total() < self._fewest
+
+    def rule(self, word: str) -> str:
+        return "hybrid" if self._is_rare(word) else "memory"
+
+    def weighed(self, sentences: Sequence[Sequence[Word]]) -> list[list[Weighed]]:
+        weighed = super().weighed(sentences)
+        asked = [
+            (found, index, (word.text, *found[index].outputs))
             for words, found in zip(sentences, weighed, strict=True)
-            for word, (best, _) in zip(words, found, strict=True)
-            if word.is_open and word.text.lower() not in self.known
-        }
-        opinions = dict(
-            zip(unseen, self._opinion([key[0] for key in unseen], [list(key[1:]) for key in unseen]), strict=True)
-        )
-
-        def chosen(word: Word, best: list[str], scores: Array) -> tuple[str, str]:
-            if (costs := opinions.get((word.text, *best))) is None:
-                return best[0], "memory"
-            own = dict(zip(best, scores, strict=True))
-            joint = log_softmax(
-                np.array([own.get(new, scores[-1] - 1) - self._weight * cost for new, cost in costs.items()])
-            )
-            return list(costs)[joint.argmax()] if np.exp(joint.max()) >= self._threshold else word.text, "hybrid"
-
-        return [
-            [chosen(word, *each) for word, each in zip(words, found, strict=True)]
-            for words, found in zip(sentences, weighed, strict=True)
-        ], 0
+            for index, word in enumerate(words)
+            if word.is_open and self._is_rare(word.text)
+        ]
+        keys = list(dict.fromkeys(key for _, _, key in asked))
+        opinions = dict(zip(keys, self._opinion([key[0] for key in keys], [list(key[1:]) for key in keys]), strict=True))
+        for found, index, key in asked:
+            own, lowest = dict(zip(*found[index], strict=True)), found[index].scores[-1] - 1
+            joint = np.array([own.get(new, lowest) - self._weight * cost for new, cost in opinions[key].items()])
+            found[index] = Weighed(list(opinions[key]), log_softmax(joint / (1 + self._weight)))
+        return weighed

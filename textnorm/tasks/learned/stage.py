@@ -5,6 +5,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import regex
@@ -13,6 +14,7 @@ from rapidfuzz.distance import Indel
 from textnorm.core.edits import Analysis
 from textnorm.core.stage import LINE, ConfiguredStage, checked_text
 from textnorm.core.summary import FALLBACK
+from textnorm.tasks.text.confidence import Change, least_confidence
 from textnorm.tasks.text.non_words import non_words
 from textnorm.tasks.text.step import Replacement, covered
 
@@ -27,9 +29,10 @@ PROTECTED = regex.compile(
 
 class Model(ABC):
     gpus: float = 0
+    confidence: float = 0  # what a change needs, unless the user says otherwise
 
     @abstractmethod
-    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
         """Each line's replacements in order, and how many outputs were unusable, so that the input stayed."""
 
 
@@ -42,6 +45,7 @@ class LearnedStage(ConfiguredStage):
         super().__init__(settings)
         self._model, self._kind = model, kind
         self._protected, self._rebuild, self.gpus = protected, rebuild, model.gpus
+        self._least = least_confidence(settings.get("options", {}), model.confidence)
 
     def analyze(self, text: str) -> Analysis:
         return self.analyze_batch([text])[0]
@@ -60,36 +64,37 @@ class LearnedStage(ConfiguredStage):
     def _with_fallbacks(self, texts: Sequence[str]) -> tuple[list[Analysis], int]:
         lines = [list(LINE.finditer(checked_text(text))) for text in texts]
         found, fallbacks = self._model.replacements([line[0] for each in lines for line in each])
-        if self._kind in SPELLING_TASKS:
-            found = list(map(_of_words, (line[0] for each in lines for line in each), found))
-        remaining = iter(found)
+        remaining = map(self._accepted, (line[0] for each in lines for line in each), found)
         analyses = []
         for text, own in zip(texts, lines, strict=True):
             protected = covered(text, self._protected) if self._protected else None
             moved = (
-                (line.start() + a, line.start() + b, new, rule) for line in own for a, b, new, rule in next(remaining)
+                (line.start() + start, line.start() + end, new, rule, chance)
+                for line in own
+                for start, end, new, rule, chance in next(remaining)
             )
             changes = [
-                (start, end, new, self._kind, rule)
-                for start, end, new, rule in moved
-                if new != text[start:end] and not (protected and any(protected[start:end]))
+                each
+                for each in moved
+                if each[2] != text[each[0] : each[1]] and not (protected and any(protected[each[0] : each[1]]))
             ]
-            analyses.append(Analysis.from_replacements(text, changes))
+            analysis = Analysis.from_replacements(text, ((*each[:3], self._kind, each[3]) for each in changes))
+            analyses.append(replace(analysis, confidences=tuple(each[4] for each in changes)))
         return analyses, fallbacks
+
+    def _accepted(self, line: str, found: list[Change]) -> list[Change]:
+        """Drops changes that are unsure or touch a non-word. Adjoining ones merge two words, and so go together."""
+        kept = non_words(line) if found and self._kind in SPELLING_TASKS else bytearray()
+        groups: list[list[Change]] = []
+        for each in found:
+            if not groups or groups[-1][-1][1] != each[0]:
+                groups.append([])
+            groups[-1].append(each)
+        sure = (group for group in groups if min(each[4] for each in group) >= self._least)
+        return [each for group in sure if not any(kept[group[0][0] : group[-1][1]]) for each in group]
 
     def __reduce__(self) -> tuple[Callable[[], object], tuple[()]]:
         return self._rebuild, ()
-
-
-def _of_words(line: str, found: list[Replacement]) -> list[Replacement]:
-    """Drops the replacements that touch a non-word. Adjoining ones merge two words, and so go together."""
-    kept = non_words(line)
-    groups: list[list[Replacement]] = []
-    for each in found:
-        if not groups or groups[-1][-1][1] != each[0]:
-            groups.append([])
-        groups[-1].append(each)
-    return [each for group in groups if not any(kept[group[0][0] : group[-1][1]]) for each in group]
 
 
 def differences(old: str, new: str, rule: str, offset: int = 0) -> Iterator[Replacement]:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 import polars as pl
+import unicodedata2
 
 from textnorm.tasks.learned._beam import EditTable, Prefixes
 from textnorm.tasks.learned._ngrams import NGrams
@@ -16,6 +17,11 @@ LETTER_WEIGHT = 0.35
 _WIDTH, _MARGIN = 16, 12.0
 _OPEN, _LISTED = 6, 10  # how many of the best outputs to propose: of any, and of those in the word list
 _MOST_SPELLING_MODELS = 60_000
+_MOST_ACCENTED = 2
+
+
+def bare(text: str) -> str:
+    return "".join(filter(str.isalnum, unicodedata2.normalize("NFD", text)))
 
 
 class WordList:
@@ -31,6 +37,15 @@ class WordList:
             model.add(word)
         model.finish()
         return model
+
+    @cached_property
+    def accented(self) -> dict[str, list[str]]:
+        """The commonest words with accents or signs, by their bare letters."""
+        found: dict[str, list[str]] = {}
+        for word in self.scores:
+            if not (word.isascii() and word.isalnum()) and len(own := found.setdefault(bare(word), [])) < _MOST_ACCENTED:
+                own.append(word)
+        return found
 
     def table(self) -> pl.DataFrame:
         return pl.DataFrame([list(self.scores), list(self.scores.values())], {"word": pl.String, "zipf": pl.Float32})

@@ -7,11 +7,13 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 import regex
+from rapidfuzz.distance import Indel
 
 from textnorm.core.words import UNSPACED, WORD_CHARACTER
+from textnorm.tasks.learned.calibration import Calibration
 from textnorm.tasks.learned.stage import PROTECTED, Model
 from textnorm.tasks.text.casing import cased_like
-from textnorm.tasks.text.step import Replacement
+from textnorm.tasks.text.confidence import Change, ages, lowered
 
 LONGEST_WORD = 64
 _CHUNK = re.compile(r"\S+")
@@ -24,6 +26,7 @@ _COMPOUND_NAME = regex.compile(r"\w-\p{Lu}")
 _NAME = regex.compile(r"(?!.*(.)\1\1)\p{Lu}\p{Ll}+")  # and not drawn out
 _IN_SENTENCE = regex.compile(r"(?<=\p{L},? )")
 _LONGEST_UNSPLIT = 16
+_OLD_LINE = 0.35  # the age, in log odds, from which a line is clearly old
 
 
 class Word(NamedTuple):
@@ -34,34 +37,50 @@ class Word(NamedTuple):
     is_open: bool
 
 
+class Guess(NamedTuple):
+    """`chance` is the model's own probability for `text`, before calibration."""
+
+    text: str
+    rule: str
+    chance: float
+    is_unseen: bool = False
+
+
 class WordModel(Model):
     """Without `learns_case`, the model gets words in lower case, and their capitals are put back afterwards."""
 
     learns_case: bool = False
     known: Container[str] = frozenset()  # in lower case
     good: Container[str] = frozenset()  # in lower case: modern words, whose letters stay
+    contested: Container[str] = frozenset()  # modern words that are also old spellings, and stay but in an old line
     keeps_names: bool = False
+    calibration: Calibration = Calibration()
+    change_rate: float = 0  # of old text. If it is known, a line with fewer old words makes the model less sure.
 
     @abstractmethod
-    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
-        """Each word's output and rule, and the count of fallbacks."""
+    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[Guess]], int]:
+        """Returns each word's output, and the count of fallbacks."""
 
-    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
         split = [list(self.words(line)) for line in lines]
         given = split if self.learns_case else [[Word(a, text.lower(), b) for a, text, b in words] for words in split]
         outputs, fallbacks = self.outputs(given)
         return list(map(self._placed, lines, split, outputs)), fallbacks
 
-    def _placed(self, line: str, words: Sequence[Word], outputs: Sequence[tuple[str, str]]) -> list[Replacement]:
+    def _placed(self, line: str, words: Sequence[Word], guesses: Sequence[Guess]) -> list[Change]:
+        guesses, chances = _with_whole_merges(words, guesses), [0.0] * len(words)
+        for index, ((start, text, is_open), (new, _, chance, is_unseen)) in enumerate(zip(words, guesses, strict=True)):
+            differs = is_open and new != (text if self.learns_case else text.lower())
+            if differs and not (new and new.lower() != text.lower() and self._is_good(line, start, text, new)):
+                chances[index] = self.calibration(chance, is_unseen)
+        by_word = ages(chances, self.change_rate) if self.change_rate and any(chances) else [0.0] * len(words)
         found = []
-        for (start, text, is_open), (new, rule) in zip(words, outputs, strict=True):
-            end = start + len(text)
-            if is_open and new and new.lower() != text.lower() and self._is_good(line, start, text, new):
-                continue
-            if is_open and new != (text if self.learns_case else text.lower()):
+        for (start, text, _), (new, rule, _, _), chance, age in zip(words, guesses, chances, by_word, strict=True):
+            if chance and (age >= _OLD_LINE or text.lower() not in self.contested):
+                end = start + len(text)
                 # A word that is merged into the one before takes its space along.
                 start -= not new and line[start - 1 : start] == " "
-                found.append((start, end, new if self.learns_case else cased_like(text, new), rule))
+                found.append((start, end, new if self.learns_case else cased_like(text, new), rule, lowered(chance, age)))
         return found
 
     def _is_good(self, line: str, start: int, word: str, new: str) -> bool:
@@ -94,6 +113,9 @@ class WordModel(Model):
                 yield from self._segmented(core[0], offset + core.start())
             elif core and _LETTER.search(core[0]):
                 yield Word(offset + core.start(), core[0], len(core[0]) <= LONGEST_WORD)
+        # Corpora of social media have each sign as a token, and it tells where a sentence starts.
+        if self.learns_case and chunk[-1] in ".,:!?" and chunk[-2:-1].isalpha():
+            yield Word(offset + len(chunk) - 1, chunk[-1], False)
 
     def _segmented(self, run: str, offset: int) -> Iterator[Word]:
         """In a script with no spaces, the longest words from training. What lies between them stays."""
@@ -104,3 +126,20 @@ class WordModel(Model):
             if size:
                 yield Word(offset + start, run[start : start + size], True)
             start += size or 1
+
+
+def _with_whole_merges(words: Sequence[Word], guesses: Sequence[Guess]) -> list[Guess]:
+    """A word goes if and only if the output before it has taken it in, so that none is lost or doubled."""
+    settled = list(guesses)
+    host, taken = 0, ""
+    for index, word in enumerate(words):
+        new, text = settled[host].text.lower(), word.text.lower()
+        touches = index > 0 and word.start == words[index - 1].start + len(words[index - 1].text) + 1
+        if touches and word.is_open and words[host].is_open and new == taken + text:
+            settled[index] = settled[host]._replace(text="")
+        elif not settled[index].text and not (
+            touches and new != taken and Indel.distance(new, taken + text) < Indel.distance(new, taken)
+        ):
+            settled[index] = settled[index]._replace(text=word.text)
+        host, taken = (index, text) if settled[index].text else (host, taken + text)
+    return settled

@@ -1,9 +1,3 @@
-"""ByT5 normalizers, on transformers and torch."""
+"""ByT5 normalizers."""
 
-from textnorm.core.errors import MissingExtraError
-
-try:
-    import torch  # noqa: F401
-    import transformers  # noqa: F401
-except ImportError:
-    raise MissingExtraError.of("ByT5", "neural") from None
+import textnorm.tasks.learned.pretrained  # noqa: F401 - it names the missing extra

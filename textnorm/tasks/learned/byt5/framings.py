@@ -1,17 +1,20 @@
 """How text is put to a network: a word, a word in its context, a sentence, or a grammar's span."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
+from math import exp, inf
+from typing import Any
 
 from textnorm.core.edits import Candidates
 from textnorm.tasks.learned.byt5.coding import Bytes, Ids
-from textnorm.tasks.learned.byt5.network import Network
+from textnorm.tasks.learned.byt5.network import Network, Outputs
+from textnorm.tasks.learned.readings import best_reading
 from textnorm.tasks.learned.stage import Model, chunks, differences
-from textnorm.tasks.learned.words import Word, WordModel
+from textnorm.tasks.learned.words import Guess, Word, WordModel
 from textnorm.tasks.text.casing import titled
-from textnorm.tasks.text.step import Replacement
+from textnorm.tasks.text.confidence import Change
 
 _RULE = "byt5"
-_UNSUPPORTED = 100_000  # the cost of a reading whose context does not hold
+_SURE_OF_WORD, _RIVALS = 0.1, 5
 _SURE = 0.3  # a negative log probability. A model that finds every reading unlikely has no say.
 _GROWTH_OF_NUMBERS = 12
 
@@ -44,36 +47,66 @@ class _Framing(Model):
 
 
 class Words(_Framing, WordModel):
-    """`length` is the bytes of context, if any."""
+    """`length` is the bytes of context, if any.
 
-    def __init__(self, network: Network, length: int, *, learns_case: bool) -> None:
+    With a `bonus`, an unsure output that is not `listed` gets a second look, in which a listed one gains that much.
+    """
+
+    def __init__(
+        self, network: Network, length: int, *, learns_case: bool, listed: Container[str] = (), bonus: float = 0
+    ) -> None:
         super().__init__(network, length)
-        self.learns_case = learns_case
+        self.learns_case, self._listed, self._bonus = learns_case, listed, bonus
 
-    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[tuple[str, str]]], int]:
-        coding, texts = self.network.coding, [[word.text for word in words] for words in sentences]
-        places = [
-            (own, n)
-            for words, own in zip(sentences, texts, strict=True)
-            for n, word in enumerate(words)
-            if word.is_open
-        ]
-        drafts = {text: coding.encode(text) for text in {own[n] for own, n in places}}
-        sources = [word_ids(coding, own, n, self._length) if self._length else drafts[own[n]] for own, n in places]
-        outputs = self.network.generate(sources, [drafts[own[n]] for own, n in places])
-        fallbacks = 0
-        for (own, n), new in zip(places, outputs, strict=True):
+    def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[Guess]], int]:
+        # Without context, a word is its own key, and so is looked at once.
+        keys = [[word.text for word in words] for words in sentences]
+        if self._length:
+            keys = [[(own, n) for n in range(len(own))] for own in map(tuple, keys)]  # type: ignore[misc]
+        skipped = () if self.learns_case else self.good
+        asked: dict[Any, str] = {
+            key: word.text
+            for words, own in zip(sentences, keys, strict=True)
+            for word, key in zip(words, own, strict=True)
+            if word.is_open and word.text not in skipped
+        }
+        coding = self.network.coding
+        sources = [word_ids(coding, *key, self._length) if self._length else coding.encode(key) for key in asked]
+        found: dict[Any, Guess | None] = {}
+        for key, guess in zip(asked, self._guesses(sources, list(asked.values())), strict=True):
             # Only a word that is seen beside its neighbour can be merged into it.
-            is_usable = new is not None and bool(new or (self._length and n))
-            own[n], fallbacks = str(new) if is_usable else own[n], fallbacks + (not is_usable)
-        return [[(text, _RULE) for text in own] for own in texts], fallbacks
+            found[key] = guess if guess and (guess.text or (self._length and key[1])) else None
+        unusable = {key for key, guess in found.items() if guess is None}
+        return [
+            [found.get(key) or Guess(word.text, _RULE, 1) for word, key in zip(words, own, strict=True)]
+            for words, own in zip(sentences, keys, strict=True)
+        ], sum(key in unusable for own in keys for key in own) if unusable else 0
+
+    def _guesses(self, sources: Sequence[Ids], words: Sequence[str]) -> list[Guess | None]:
+        limits = [_longest(word) for word in words]
+        found = self.network.generate(sources, limits)
+        if self._bonus:
+            unsure = [
+                index
+                for index, own in enumerate(found)
+                if all(cost > _SURE_OF_WORD and not self._is_listed(new) for new, cost in own.items())
+            ]
+            again = self.network.generate([sources[n] for n in unsure], [limits[n] for n in unsure], _RIVALS)
+            for index, rivals in zip(unsure, again, strict=True):
+                found[index] = found[index] | rivals
+        return [self._best(own) if own else None for own in found]
+
+    def _is_listed(self, text: str) -> bool:
+        return text.casefold() in self._listed
+
+    def _best(self, outputs: Outputs) -> Guess:
+        new = min(outputs, key=lambda each: outputs[each] - self._bonus * self._is_listed(each))
+        return Guess(new, _RULE, exp(-outputs[new]), not self._is_listed(new))
 
     def opinion(self, words: list[str], rivals: list[list[str]]) -> list[dict[str, float]]:
         sources = list(map(self.network.coding.encode, words))
-        own = self.network.generate(sources, sources)
-        outputs = [
-            list(dict.fromkeys([*others, best] if best else others)) for others, best in zip(rivals, own, strict=True)
-        ]
+        own = self.network.generate(sources, list(map(_longest, words)))
+        outputs = [list(dict.fromkeys([*others, *filter(None, best)])) for others, best in zip(rivals, own, strict=True)]
         return [
             dict(zip(*pair, strict=True)) for pair in zip(outputs, self.network.costs(sources, outputs), strict=True)
         ]
@@ -82,16 +115,20 @@ class Words(_Framing, WordModel):
 class Sentences(_Framing):
     """`length` is the most bytes in one input."""
 
-    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
         pieces = [(number, *chunk) for number, line in enumerate(lines) for chunk in chunks(line, self._length)]
         sources = [self.network.coding.encode(piece) for _, _, piece in pieces]
-        found: list[list[Replacement]] = [[] for _ in lines]
+        outputs = self.network.generate(sources, [_longest(piece) for _, _, piece in pieces])
+        found: list[list[Change]] = [[] for _ in lines]
         fallbacks = 0
-        for (number, start, piece), new in zip(pieces, self.network.generate(sources, sources), strict=True):
+        for (number, start, piece), own in zip(pieces, outputs, strict=True):
+            new = next(iter(own), None)
             if new is None or 2 * len(new) < len(piece) - 8:
                 fallbacks += 1
             else:
-                found[number] += differences(piece, new, _RULE, start)
+                changes = list(differences(piece, new, _RULE, start))
+                # The network prices the sentence as a whole, so its changes share the doubt.
+                found[number] += [(*each, exp(-own[new] / len(changes))) for each in changes]
         return found, fallbacks
 
 
@@ -108,9 +145,9 @@ class Spans(_Framing):
         super().__init__(network, length)
         self._candidates, self._doubt = candidates, doubt
 
-    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Replacement]], int]:
+    def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
         spans = [(number, span) for number, line in enumerate(lines) for span in self._candidates(line)]
-        chosen = {index: (span.readings[0].replacement, span.readings[0].rule) for index, (_, span) in enumerate(spans)}
+        chosen = [(span.readings[0].replacement, span.readings[0].rule, 1.0) for _, span in spans]
         asked = [index for index, (_, span) in enumerate(spans) if self._doubt is None or len(span.readings) > 1]
         sources = [
             span_ids(self.network.coding, lines[n], span.start, span.end, self._length)
@@ -118,22 +155,27 @@ class Spans(_Framing):
         ]
         fallbacks = 0
         if self._doubt is None:
-            drafts = [self.network.coding.encode(span.original) for _, span in spans]
-            for index, new in enumerate(self.network.generate(sources, drafts, _GROWTH_OF_NUMBERS)):
+            limits = [_longest(span.original, _GROWTH_OF_NUMBERS) for _, span in spans]
+            for index, outputs in enumerate(self.network.generate(sources, limits)):
+                new, cost = next(iter(outputs.items()), ("", 0))
                 fallbacks += not new
-                chosen[index] = _spaced_like(chosen[index][0], new) if new else spans[index][1].original, _RULE
+                said = _spaced_like(chosen[index][0], new) if new else spans[index][1].original
+                chosen[index] = said, _RULE, exp(-cost)
         else:
             readings = [spans[index][1].readings for index in asked]
             costs = self.network.costs(sources, [[plain_reading(each.replacement) for each in own] for own in readings])
             for index, own, weights in zip(asked, readings, costs, strict=True):
-                doubts = [self._doubt * ((rank > 0) + (each.cost >= _UNSUPPORTED)) for rank, each in enumerate(own)]
-                sure = (rank for rank, weight in enumerate(weights) if not rank or weight < _SURE)
-                best = own[min(sure, key=lambda rank: weights[rank] + doubts[rank])]
-                chosen[index] = best.replacement, best.rule
-        found: list[list[Replacement]] = [[] for _ in lines]
-        for index, (number, span) in enumerate(spans):
-            found[number].append((span.start, span.end, *chosen[index]))
+                sure = [weight if not rank or weight < _SURE else inf for rank, weight in enumerate(weights)]
+                chosen[index] = best_reading(own, sure, self._doubt, self._doubt)
+        found: list[list[Change]] = [[] for _ in lines]
+        for (number, span), choice in zip(spans, chosen, strict=True):
+            found[number].append((span.start, span.end, *choice))
         return found, fallbacks
+
+
+def _longest(text: str, growth: int = 2) -> int:
+    """Returns the count of tokens past which an output has run away."""
+    return growth * len(text.encode("utf-8", "replace")) + 32
 
 
 def _spaced_like(reading: str, new: str) -> str:

@@ -10,7 +10,7 @@ from textnorm.core.errors import SettingError, unknown
 from textnorm.tasks.learned.byt5.coding import Bytes, Subwords
 from textnorm.tasks.learned.byt5.framings import Sentences, Spans, Words
 from textnorm.tasks.learned.byt5.network import Network, load_checkpoint
-from textnorm.tasks.learned.folder import Folder
+from textnorm.tasks.learned.folder import GOOD_WORDS, Folder
 from textnorm.tasks.learned.stage import Model
 
 SUBFOLDER, SUBWORDS_FILE = "byt5", "byt5/subwords.model"
@@ -21,11 +21,11 @@ PRESETS: dict[str, dict[str, Any]] = {
     "transnormer": {"task": "historical", "framing": "sentence", "learns_case": True},
 }
 _NAMES = {
-    r"multilexnorm2021-(en|es|hr|iden|sl|sr|trde)\b": "ufal-uncased",
+    r"multilexnorm2021-(en|es|hr|iden|sl|sr)\b": "ufal-uncased",
     "multilexnorm2021": "ufal",
     "transnormer": "transnormer",
 }
-OPTIONS = ("device", "dtype", "beams", "batch_tokens", "framing", "preset", "filter")
+OPTIONS = ("device", "engine", "dtype", "beams", "batch_tokens", "framing", "preset", "filter")
 Grammar = Callable[[], Callable[[str], list[Candidates]]]
 
 
@@ -34,16 +34,18 @@ def network_of(name: str, options: Mapping[str, str], coding: Bytes) -> Network:
     for key, value in numbers.items():
         if not value.isdecimal() or not 0 < int(value) <= (64 if key == "beams" else 1 << 24):
             raise SettingError(f"the option {key} is {value!r}. Give a whole number above 0, and at most 64 beams.")
-    device, dtype = options.get("device", "auto"), options.get("dtype", "auto")
-    return Network(
-        load_checkpoint(name), coding, device=device, dtype=dtype, **{key: int(value) for key, value in numbers.items()}
-    )
+    named: dict[str, Any] = {key: options[key] for key in ("device", "engine", "dtype") if key in options}
+    return Network(load_checkpoint(name, coding.size), coding, **named, **{key: int(numbers[key]) for key in numbers})
 
 
 def from_folder(folder: Folder, options: Mapping[str, str], grammar: Grammar) -> Model:
     about = folder.about
     coding = Subwords((folder.path / SUBWORDS_FILE).read_bytes()) if SUBWORDS_FILE in about["files"] else Bytes()
     network = network_of(str(folder.path / SUBFOLDER), options, coding)
+    if "bonus" in about:
+        # Whoever names the count of beams gets the network's own best output.
+        listed, bonus = frozenset(folder.table(GOOD_WORDS)["word"]), about["bonus"] * ("beams" not in options)
+        return Words(network, about["length"], learns_case=about["learns_case"], listed=listed, bonus=bonus)
     if about["framing"] != "span":
         return _framed(network, about)
     if options.get("filter", "on") not in ("on", "off"):

@@ -1,78 +1,37 @@
 """A checkpoint on a device, run in batches."""
 
-import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import torch
 import transformers
 
-from textnorm.core.errors import InputError, SettingError, unknown
-from textnorm.tasks.learned.byt5 import decoding
-from textnorm.tasks.learned.byt5.coding import END, PAD, Bytes, Ids
+from textnorm.core.errors import InputError
+from textnorm.tasks.learned.byt5.coding import Bytes, Ids
+from textnorm.tasks.learned.byt5.engines import Hypothesis, pick_engine
+from textnorm.tasks.learned.pretrained import loading_checkpoint, pick_device
 
 _Result = TypeVar("_Result")
+Outputs = dict[str, float]  # each with its negative log probability, the likeliest first
 _MOST_CACHED_TOKENS = 2_000_000
-_LARGE = 50_000_000  # parameters, below which bf16 gains nothing on a CPU
-_TYPES = {"float32": torch.float32, "bfloat16": torch.bfloat16}
-
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads do not survive a fork, and the child would wait for them for ever.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+_NO_MEMORY = ("out of memory", "can't allocate memory", "ALLOC_FAILED", "failed to allocate")
 
 
-def pick_device(name: str = "auto") -> torch.device:
-    available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available(), "cpu": True}
-    if name == "auto":
-        return torch.device(next(kind for kind, is_there in available.items() if is_there))
-    if not available.get(name.partition(":")[0]):
-        raise unknown("device", name, [kind for kind, is_there in available.items() if is_there], "on this machine")
-    try:
-        return torch.empty(0, device=name).device
-    except RuntimeError as error:
-        raise SettingError(f"the device {name} cannot be used: {error}. Leave it to be chosen.") from None
-
-
-def has_fast_bf16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return device.type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
-
-
-@contextmanager
-def quiet() -> Iterator[None]:
-    logging = transformers.utils.logging
-    level, has_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(level)
-        if has_bars:
-            logging.enable_progress_bar()
-
-
-def load_checkpoint(name: str) -> Any:
+def load_checkpoint(name: str, tokens: int = Bytes.size) -> Any:
     """From a folder or the hub. The class is ours to choose, and torch reads a .bin file as tensors alone."""
-    try:
-        with quiet():
-            config, _ = transformers.T5Config.get_config_dict(name)
-            if config.get("model_type") not in ("t5", "mt5"):
-                raise ValueError(f"its type is {config.get('model_type')}, not t5")
-            model, report = transformers.T5ForConditionalGeneration.from_pretrained(
-                name, weights_only=True, dtype=torch.float32, output_loading_info=True
-            )
+    with loading_checkpoint(name):
+        config, _ = transformers.T5Config.get_config_dict(name)
+        if config.get("model_type") not in ("t5", "mt5"):
+            raise ValueError(f"its type is {config.get('model_type')}, not t5")
+        model, report = transformers.T5ForConditionalGeneration.from_pretrained(
+            name, weights_only=True, dtype=torch.float32, output_loading_info=True
+        )
         if report["missing_keys"]:
             raise ValueError(f"it lacks {min(report['missing_keys'])}")
-    except Exception as error:  # the hub, torch and safetensors share no class of error
-        cause = (str(error) or type(error).__name__).splitlines()[0].rstrip(".")
-        raise InputError(
-            f"cannot load the checkpoint {name}: {cause}. Check the name, the files and the network."
-        ) from None
+    if model.config.vocab_size != tokens:
+        raise InputError(f"{name} has {model.config.vocab_size:,} tokens, so it is no ByT5. Use a checkpoint of bytes.")
     return model
 
 
@@ -85,83 +44,79 @@ class Network:
         coding: Bytes,
         *,
         device: str = "auto",
+        engine: str = "auto",
         dtype: str = "auto",
         beams: int = 1,
         batch_tokens: int = 0,
     ) -> None:
-        if model.config.vocab_size != coding.size:
-            raise InputError(
-                f"the checkpoint has {model.config.vocab_size:,} tokens, so it is no ByT5. Use one of bytes."
-            )
-        if dtype not in ("auto", *_TYPES):
-            raise unknown("dtype", dtype, ["auto", *_TYPES])
         self.device, self.coding, self._beams = pick_device(device), coding, beams
-        pays = has_fast_bf16(self.device) and (self.device.type == "cuda" or model.num_parameters() > _LARGE)
-        self.model = model.to(self.device, _TYPES.get(dtype, torch.bfloat16 if pays else torch.float32)).eval()
-        self._budget = batch_tokens or (4096 if self.device.type == "cpu" else 65_536)
-        self._cache: OrderedDict[Ids, str | None] = OrderedDict()
+        self._engine = pick_engine(model, self.device, engine, dtype)
+        self._budget = batch_tokens or self._engine.batch_tokens
+        self._cache: OrderedDict[tuple[Ids, int], Outputs] = OrderedDict()
         self._cached_tokens, self._lock = 0, threading.Lock()
 
-    def generate(self, sources: Sequence[Ids], drafts: Sequence[Ids], growth: int = 2) -> list[str | None]:
-        """Each source's output, or None if that is no text, or well over `growth` times as long as the draft."""
+    def generate(self, sources: Sequence[Ids], longest: Sequence[int], count: int = 1) -> list[Outputs]:
+        """Returns each source's `count` likeliest outputs, less those that are no text or over `longest` tokens."""
+        beams = max(self._beams, count)
         with self._lock:
-            known = {source: self._cache[source] for source in sources if source in self._cache}
+            known = {source: self._cache[source, count] for source in sources if (source, count) in self._cache}
             for source in known:
-                self._cache.move_to_end(source)
-            new = [each for each in dict(zip(sources, drafts, strict=True)).items() if each[0] not in known]
+                self._cache.move_to_end((source, count))
+            new = [each for each in dict(zip(sources, longest, strict=True)).items() if each[0] not in known]
 
-            def run(indexes: list[int]) -> list[Ids | None]:
-                ids, copies = zip(*(new[index] for index in indexes), strict=True)
-                limits = [growth * len(copy) + 32 for copy in copies]
-                return (
-                    self._beam_search(ids, limits)
-                    if self._beams > 1
-                    else decoding.greedy(self.model, ids, copies, limits)
-                )
+            def start(indexes: list[int]) -> Callable[[], list[list[Hypothesis]]]:
+                ids, limits = zip(*(new[index] for index in indexes), strict=True)
+                return self._engine.search(ids, max(limits), beams, count)
 
-            for (source, _), ids in zip(
-                new, self._in_batches([len(each) * self._beams for each, _ in new], run), strict=True
-            ):
-                text = None if ids is None else self.coding.decode(ids)
-                known[source] = self._cache[source] = None if text is None or {*"\r\n\0"} & {*text} else text
-                self._cached_tokens += len(source) + 16
+            found = self._in_batches([len(each) * beams for each, _ in new], start)
+            for (source, limit), hypotheses in zip(new, found, strict=True):
+                known[source] = self._cache[source, count] = self._texts(hypotheses, limit)
+                self._cached_tokens += (len(source) + 16) * count
             while self._cached_tokens > _MOST_CACHED_TOKENS:
-                self._cached_tokens -= len(self._cache.popitem(last=False)[0]) + 16
+                (source, held), _ = self._cache.popitem(last=False)
+                self._cached_tokens -= (len(source) + 16) * held
         return [known[source] for source in sources]
 
+    def _texts(self, hypotheses: Sequence[Hypothesis], limit: int) -> Outputs:
+        texts = ((self.coding.decode(ids), cost) for ids, cost in hypotheses if ids is not None and len(ids) <= limit)
+        return {text: cost for text, cost in texts if text is not None and {*"\r\n\0"}.isdisjoint(text)}
+
     def costs(self, sources: Sequence[Ids], outputs: Sequence[Sequence[str]]) -> list[list[float]]:
-        targets = [list(map(self.coding.encode, own)) for own in outputs]
-        sizes = [len(own) * max(len(source), *map(len, own)) for source, own in zip(sources, targets, strict=True)]
+        """Returns the negative log probability of each of each source's outputs."""
+        pairs = [(ids, self.coding.encode(each)) for ids, own in zip(sources, outputs, strict=True) for each in own]
+
+        def start(indexes: list[int]) -> Callable[[], list[float]]:
+            return self._engine.costs([pairs[n][0] for n in indexes], [pairs[n][1] for n in indexes])
+
         with self._lock:
-            return self._in_batches(
-                sizes, lambda at: decoding.costs(self.model, [sources[n] for n in at], [targets[n] for n in at])
-            )
+            totals = iter(self._in_batches([max(map(len, pair)) for pair in pairs], start))
+        return [[next(totals) for _ in own] for own in outputs]
 
-    def _beam_search(self, sources: Sequence[Ids], limits: Sequence[int]) -> list[Ids | None]:
-        ids = decoding.padded([(*source, END) for source in sources], self.device)
-        with quiet():
-            settings = {"num_beams": self._beams, "do_sample": False, "max_new_tokens": max(limits) + 1}
-            rows = self.model.generate(input_ids=ids, attention_mask=ids != PAD, **settings)[:, 1:].tolist()
-        return [
-            tuple(row[: row.index(END)]) if END in row[: limit + 1] else None
-            for row, limit in zip(rows, limits, strict=True)
-        ]
-
-    def _in_batches(self, sizes: Sequence[int], run: Callable[[list[int]], list[_Result]]) -> list[_Result]:
+    def _in_batches(
+        self, sizes: Sequence[int], start: Callable[[list[int]], Callable[[], list[_Result]]]
+    ) -> list[_Result]:
         """Like sizes go together, the largest first. When memory runs out, the budget is halved for good."""
         order, results = sorted(range(len(sizes)), key=lambda index: -sizes[index]), dict[int, _Result]()
-        while (done := len(results)) < len(order):
-            size = sizes[order[done]] + 1
-            batch = order[done : done + max(self._budget // size, 1)]
+        while waiting := [index for index in order if index not in results]:
+            started, taken, batch = [], 0, waiting[:1]
             try:
-                with torch.inference_mode():
-                    results.update(zip(batch, run(batch), strict=True))
+                while taken < len(waiting):
+                    batch = waiting[taken : taken + max(self._budget // (sizes[waiting[taken]] + 1), 1)]
+                    started.append((batch, start(batch)))
+                    taken += len(batch)
+                for batch, finish in started:
+                    results.update(zip(batch, finish(), strict=True))
             except (RuntimeError, MemoryError) as error:
-                if isinstance(error, RuntimeError) and "memory" not in str(error):
+                if not _is_out_of_memory(error):
                     raise
                 if len(batch) == 1:
                     raise InputError(
                         f"one input does not fit in the memory of {self.device}. Use another device."
                     ) from None
-                self._budget = len(batch) * size // 2
+                self._budget = len(batch) * (sizes[batch[0]] + 1) // 2
         return [results[index] for index in range(len(sizes))]
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """Only torch's GPU allocator has a class for it. An "illegal memory access" is another fault."""
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or any(each in str(error) for each in _NO_MEMORY)
