@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 import torch
+from textnorm.tasks.learned.byt5.decoding import padded
 
 import textnorm
 from benchmarks.measuring import corpora_parser, describe_machine, timed
 from textnorm import catalog
 from textnorm.evaluation.readers import read_corpus
 from textnorm.tasks.learned.byt5.coding import END, PAD, Bytes
-from textnorm.tasks.learned.byt5.decoding import padded
 from textnorm.tasks.learned.byt5.framings import Words
 from textnorm.tasks.learned.byt5.network import Network, load_checkpoint, pick_device, quiet
 

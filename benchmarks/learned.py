@@ -1,19 +1,19 @@
-"""Trains and scores the learned normalizers, and rewrites their tables in docs/measurements.md. Allow half an hour."""
+"""Trains and scores the learned normalizers, and rewrites their tables in docs/measurements.md. Allow an hour."""
 
 import tempfile
-import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import polars as pl
 
 import textnorm
-from benchmarks import tmvar
+from benchmarks import old_english, tmvar
 from benchmarks.accuracy import PAGE, markdown, score_english, with_block
 from benchmarks.measuring import corpora_parser
-from textnorm.evaluation.readers import read_corpus
+from textnorm import catalog
+from textnorm.evaluation.capitals import score_capitals
 
 Rows = Iterator[list[str]]
 _HISTORICAL = {
@@ -24,6 +24,7 @@ _HISTORICAL = {
     "sl-gaj": "Gaj",
 }
 _CLEAN_TEXT = {"Sindhi-Urdu": "sd.wiki-sentences.txt", "Kashmiri-Urdu": "kswiki-20221201.txt"}
+_ENGLISH, _MULTILINGUAL = "distilbert/distilbert-base-uncased", "FacebookAI/xlm-roberta-base"
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
 
@@ -36,51 +37,68 @@ def _with_interval(result: "textnorm.Evaluation", metric: str = "accuracy") -> s
     return "{} ({} to {})".format(*(_figure(result, metric, column) for column in ("value", "low", "high")))
 
 
-def _with_unseen(result: "textnorm.Evaluation") -> str:
-    return f"{_figure(result)}; {_figure(result, 'unseen_accuracy')}"
-
-
 def historical(corpora: Path, scratch: Path) -> Rows:
-    yield ["corpus", "as is", "grammar", "lookup", "`de-historical`", "`wfst`", "its 95% interval", "training"]
+    yield ["corpus", "as is", "grammar", "lookup", "`wfst`", "`wfst` in sentences", "`hybrid`"]
     for folder, name in _HISTORICAL.items():
         (dev,), (train,) = ((corpora / "historical" / folder).glob(f"*.{part}.txt*") for part in ("dev", "train"))
-        lang, started = folder[:2], time.process_time()
-        wfst = textnorm.train(train, scratch / folder, task="historical", lang=lang, preprocess="bollmann")
-        cost = f"{len(read_corpus(train, preprocess='bollmann').items):,} pairs, {time.process_time() - started:.0f} s"
-        systems: list[Any] = [textnorm.load(lang, "historical"), "lookup", wfst]
-        systems += [textnorm.load(model="de-historical")] * (lang == "de")
-        grammar, lookup, ours, *byt5 = (
-            textnorm.evaluate(dev, each, train=train, preprocess="bollmann") for each in systems
-        )
-        interval = f"{_figure(ours, column='low')} to {_figure(ours, column='high')}"
-        yield [
-            name,
-            _figure(ours, column="baseline"),
-            _figure(grammar),
-            _with_unseen(lookup),
-            "".join(map(_with_unseen, byt5)),
-            _with_unseen(ours),
-            interval,
-            cost,
+        trained = partial(textnorm.train, train, task="historical", lang=folder[:2], preprocess="bollmann")
+        score = partial(textnorm.evaluate, dev, train=train, preprocess="bollmann")
+        results = [
+            score(textnorm.load(folder[:2], "historical")),
+            score("lookup"),
+            score(trained(scratch / "wfst")),
+            score(trained(scratch / "sentences", format="norm"), format="norm"),
+            score(trained(scratch / "hybrid", method="hybrid", pretrain=700, steps=1100)),
         ]
+        yield [name, _figure(results[0], column="baseline"), *map(_figure, results)]
+
+
+def german(corpora: Path, scratch: Path) -> Rows:
+    news = (corpora / "text/ntrex/de.txt").read_text(encoding="utf-8")
+    stages = {"the grammar": textnorm.load("de", "historical"), "`de-historical`": textnorm.load(model="de-historical")}
+    stages["the same, with `confidence=0.9`"] = textnorm.load(model="de-historical", options={"confidence": 0.9})
+    yield ["system", "RIDGES", "RIDGES in sentences", "Anselm", "Anselm in sentences", "modern news left alone"]
+    for name, stage in stages.items():
+        devs = (next(corpora.glob(f"historical/{folder}/*.dev.txt")) for folder in ("de-ridges", "de-anselm"))
+        results = (
+            textnorm.evaluate(dev, stage, format=format, preprocess="bollmann")
+            for dev in devs
+            for format in ("words", "norm")
+        )
+        yield [name, *map(_figure, results), f"{100 - 100 * len(stage.analyze(news).edits) / len(news.split()):.2f}"]
+
+
+def english(corpora: Path, scratch: Path) -> Rows:
+    return old_english.rows(corpora)
+
+
+def capitals(corpora: Path, scratch: Path) -> Rows:
+    yield ["language", "precision", "recall", "F1"]
+    for lang in catalog.model_languages("capitals"):
+        news = (corpora / f"text/ntrex/{lang}.txt").read_text(encoding="utf-8").splitlines()[::2]
+        yield [lang, *(f"{each:.1f}" for each in score_capitals(textnorm.load(lang, "capitals"), news))]
 
 
 def lexical(corpora: Path, scratch: Path) -> Rows:
-    columns: dict[str, list[float]] = {}
+    yield ["language", "lookup", "`wfst`", "`wfst` with XLM-R", "mean confidence of `wfst`", "% of its changes right"]
+    found = []
     for dev in sorted(corpora.glob("lexical/*/dev.norm")):
         train, lang = dev.with_name("train.norm"), dev.parent.name
         wfst = textnorm.train(train, scratch / lang, task="lexical", lang=lang)
-        lookup, ours = (textnorm.evaluate(dev, each, train=train) for each in ("lookup", wfst))
-        columns[lang] = [each[metric] or 0 for metric in ("err", "unseen_accuracy") for each in (lookup, ours)]
-    columns["mean"] = list(map(mean, zip(*columns.values(), strict=True)))
-    yield ["", *columns]
-    for row, name in enumerate(("ERR, lookup", "ERR, `wfst`", "unseen, lookup", "unseen, `wfst`")):
-        yield [name, *(f"{column[row]:.1f}" for column in columns.values())]
+        chosen = textnorm.load(model=scratch / lang, options={"chooser": _MULTILINGUAL})
+        results = [textnorm.evaluate(dev, each, train=train) for each in ("lookup", wfst, chosen)]
+        rows = results[1].rows
+        sentences = rows.group_by("sentence").agg(pl.col("source").str.join(" "))["source"].to_list()
+        sure = mean(chance or 0 for each in wfst.analyze_batch(sentences) for chance in each.confidences)
+        right = mean(rows.filter(pl.col("output") != pl.col("source"))["correct"])
+        found.append([*(each["err"] or 0 for each in results), 100 * sure, 100 * right])
+        yield [lang, *(f"{each:.1f}" for each in found[-1])]
+    yield ["mean", *(f"{mean(column):.1f}" for column in zip(*found, strict=True))]
 
 
 def orthography(corpora: Path, scratch: Path) -> Rows:
     sets, levels = corpora / "script/perso-arabic", range(20, 101, 20)
-    yield ["language and letters", "real text", *(f"noise {level}" for level in levels)]
+    yield ["language and letters", "output", "real text", *(f"noise {level}" for level in levels)]
     for name in "Sorani-Arabic", "Sorani-Persian", *_CLEAN_TEXT:
         stage = textnorm.load("ckb", "orthography")
         if name in _CLEAN_TEXT:
@@ -88,26 +106,23 @@ def orthography(corpora: Path, scratch: Path) -> Rows:
             stage = textnorm.train(text, scratch / name, task="orthography", mapping=mapping)
         real = [textnorm.evaluate(path, stage, bleu=True) for path in sets.glob(f"real/{name}.dev.src")]
         noisy = [textnorm.evaluate(sets / f"flores-noisy/{name}/dev_{level}.src", stage, bleu=True) for level in levels]
-        yield [
-            name.replace("-", " in "),
-            "".join(f"{_with_interval(each, 'chrf')}; {_figure(each, 'chrf', 'baseline')}" for each in real),
-            *(f"{_figure(each, 'chrf')}; {_figure(each, 'chrf', 'baseline')}" for each in noisy),
-        ]
+        for output, column in ("ours", "value"), ("the input", "baseline"):
+            figures = [_figure(each, "chrf", column) for each in (*real, *noisy)]
+            yield [name.replace("-", " in "), output, *[""] * (not real), *figures]
 
 
 def spoken(corpora: Path, scratch: Path) -> Rows:
     stages = {
-        "grammar alone": textnorm.load("en"),
-        "model alone": textnorm.load(model="en-spoken", options={"filter": "off"}),
-        "model, filtered": textnorm.load(model="en-spoken"),
+        "the grammar": textnorm.load("en"),
+        "the grammar with DistilBERT": textnorm.load("en", options={"chooser": _ENGLISH}),
+        "`en-spoken`": textnorm.load(model="en-spoken"),
+        "`en-spoken` with `filter=off`": textnorm.load(model="en-spoken", options={"filter": "off"}),
     }
-    yield ["corpus", *stages]
-    for name in "Google", "LibriTTS", "EngConf":
-        results = [score_english(corpora, name, stage) for stage in stages.values()]
-        yield [
-            name,
-            *(f"{_figure(each, 'accuracy_to_change')}; {each.rows['changes_value'].sum()}" for each in results),
-        ]
+    yield ["system", "Google", "EngConf", "errors that seem to change a number"]
+    for label, stage in stages.items():
+        results = [score_english(corpora, name, stage) for name in ("Google", "EngConf")]
+        changed = sum(each.rows["changes_value"].sum() for each in results)
+        yield [label, *(_figure(each, "accuracy_to_change") for each in results), str(changed)]
 
 
 def terms(corpora: Path, scratch: Path) -> Rows:
@@ -143,7 +158,7 @@ def terms(corpora: Path, scratch: Path) -> Rows:
 
 
 _SECTIONS: dict[str, Callable[[Path, Path], Rows]] = {
-    each.__name__: each for each in (historical, lexical, orthography, spoken, terms)
+    each.__name__: each for each in (historical, german, english, capitals, lexical, orthography, spoken, terms)
 }
 
 

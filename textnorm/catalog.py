@@ -11,7 +11,7 @@ VALUES_TASK = "values"  # its grammar writes records, which only textnorm.values
 GRAMMAR_TASKS = (
     "spoken", "written", "clean", "script", "homophones", "scoring", "historical", "lexical", "variants", VALUES_TASK,
 )  # fmt: skip
-MODEL_TASKS = ("orthography",)
+MODEL_TASKS = ("orthography", "capitals")
 ANY_LANGUAGE = "any"  # the code of a grammar that serves every language with none of its own
 TABLE_SUFFIX = ".tnfst"
 PLUGIN_GROUP = "textnorm.languages"

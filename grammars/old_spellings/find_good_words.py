@@ -1,7 +1,7 @@
 """Lists the modern words that a language's changes would take for old ones.
 
 Run it after you edit the changes: python -m grammars.old_spellings.find_good_words LANG DICTIONARY
-It needs wordfreq, hunspell, and the Hunspell dictionary of that name, such as de_DE.
+It needs wordfreq, hunspell, and the Hunspell dictionary of that name, such as de_DE or en_US,en_GB.
 """
 
 import importlib
@@ -10,6 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from textnorm.fst.build import read_table
 from textnorm.tasks.text.frequencies import zipf_scores
@@ -28,9 +29,9 @@ def _accepted(words: Iterable[str], dictionary: str) -> set[str]:
     return set(listed) & set(done.stdout.split())
 
 
-def _undone(word: str, changes: Sequence[Sequence[str]]) -> Iterator[str]:
+def _undone(word: str, changes: Sequence[Sequence[Any]]) -> Iterator[str]:
     """Yields each spelling that one change turns into `word`."""
-    for old, new in changes:
+    for old, new, *_ in changes:
         for at in range(len(word) - len(new) + 1):
             if word.startswith(new, at) and not (old[0] == "^" and at) and not (old[-1] == "$" and word[at:] != new):
                 yield word[:at] + old.strip("^$") + word[at + len(new) :]
@@ -48,16 +49,17 @@ def good_words(lang: str, dictionary: str) -> list[str]:
     words = set(filter(letters.issuperset, words))
     if ["s$", "ß"] in settings["changes"]:  # wordfreq writes ß as ss
         words |= {word.replace("ss", "ß") for word in words}
-    changed = {word for word in words if respell(word) != word}
+    titled = _accepted(map(str.title, words), dictionary)
+    changed = {word for word in words if word.title() in titled and respell.best(word, True)[1]}
     lower = _accepted(changed, dictionary)
-    titled = _accepted((word.title() for word in changed - lower), dictionary)
+    titled = {word.title() for word in changed - lower}
     # A common word with a letter that the language has dropped is a foreign name: São, Niño.
     rows = read_table(_FOLDER / f"{lang}.tsv")
     dropped = [pair.split("=")[0] for row in rows if row["kind"] == "always" for pair in row["changes"].split()]
     common = (word for word, score in scores.items() if score >= _RAREST_NAME and len(word) > 2 and word.isalpha())
     foreign = {word.title() for word in common if any(letter in word[1:] for letter in dropped)}
     # Old texts often write a noun without its capital.
-    return sorted(lower | foreign | (set(map(str.lower, titled)) if settings["capital nouns"] else titled))
+    return sorted(lower | foreign | (set(map(str.lower, titled)) if settings.get("capital nouns") else titled))
 
 
 if __name__ == "__main__":

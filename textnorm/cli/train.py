@@ -19,7 +19,10 @@ def train(
     corpus: Annotated[Path, typer.Argument(metavar="TRAIN", help="Examples, in any format that evaluate reads.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the model.")],
     task: Annotated[
-        str, typer.Option("--task", "-t", metavar="TASK", help="historical, lexical, orthography, spoken or terms.")
+        str,
+        typer.Option(
+            "--task", "-t", metavar="TASK", help="historical, lexical, orthography, capitals, spoken or terms."
+        ),
     ],
     lang: flags.Lang = None,
     method: Annotated[

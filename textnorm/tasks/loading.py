@@ -12,7 +12,10 @@ from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import CompiledGrammar, load_table
 from textnorm.tasks.text import STEPS, step_class
 from textnorm.tasks.text.aloud import BeforeReading
+from textnorm.tasks.text.confidence import OPTION as CONFIDENCE
 from textnorm.tasks.text.step import StepOptions
+
+CHOOSER = "chooser"  # the option that names a masked language model
 
 
 def load_grammar(given: Mapping[str, Any]) -> TextStage:
@@ -26,7 +29,13 @@ def load_grammar(given: Mapping[str, Any]) -> TextStage:
     for name in [*settings.get("classes", ()), *skip]:
         if name not in known:
             raise unknown("class", name, known)
-    stage = GrammarStage(table, settings)
+    options = settings.get("options", {})
+    if CHOOSER in options:
+        from textnorm.tasks.learned.readings import ChosenReadings
+
+        return ChosenReadings(settings, load_grammar)
+    own = {name: value for name, value in options.items() if name != CONFIDENCE or "respelling" not in table.then}
+    stage = GrammarStage(table, settings if own == options else settings | {"options": own})
     in_force = table.chosen_options(settings)
 
     def steps(listed: Mapping[str, Mapping[str, Any]], protected: list[str]) -> Iterator[TextStage]:
@@ -40,7 +49,7 @@ def load_grammar(given: Mapping[str, Any]) -> TextStage:
     then = steps(table.then, [replacement or written for written, replacement in lexicon.items()])
     stages = [*first, stage, *then]
     again = any(step.get("again") for step in table.then.values()) and not any(lexicon.values())
-    repeated = Chain(stages, settings, again=again) if len(stages) > 1 else stage
+    repeated = Chain(stages, settings, again=again) if len(stages) > 1 or own != options else stage
     return Chain([*once, repeated], settings) if once else repeated
 
 

@@ -3,7 +3,6 @@
 import io
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Any
 
 from rapidfuzz.distance import Indel
@@ -12,27 +11,27 @@ from textnorm.api import load
 from textnorm.core.edits import Analysis
 from textnorm.core.errors import InputError, SettingError
 from textnorm.tasks.learned.byt5.coding import END, PAD, UNKNOWN, Bytes, Ids, Subwords
-from textnorm.tasks.learned.byt5.framings import Spans, Words, plain_reading, span_ids, word_ids
+from textnorm.tasks.learned.byt5.framings import span_ids, word_ids
 from textnorm.tasks.learned.byt5.loading import LENGTHS, SUBFOLDER, SUBWORDS_FILE
 from textnorm.tasks.learned.byt5.network import Network, load_checkpoint
 from textnorm.tasks.learned.folder import GOOD_WORDS
 from textnorm.tasks.learned.memory import Sentence
-from textnorm.tasks.learned.ranked import Hybrid, Ranked
+from textnorm.tasks.learned.readings import plain_reading
 from textnorm.tasks.learned.stage import SPELLING_TASKS, chunks
-from textnorm.tasks.learned.words import LONGEST_WORD, Word
+from textnorm.tasks.learned.words import LONGEST_WORD
 from textnorm.training import fitting, orthography
-from textnorm.training.examples import good_words, held_out, modern_words, sentences_of
+from textnorm.training.calibrating import caution
+from textnorm.training.examples import good_words, held_out, in_sentences, modern_words, sentences_of
 from textnorm.training.fitting import Data, Example
 from textnorm.training.job import Job, Trained
 from textnorm.training.synthetic import EstimatedNoise, synthetic_pairs
+from textnorm.training.tuning import best_blend, best_bonus, best_doubt
 from textnorm.training.wfst import Learner
 
 _OWN_LENGTHS = LENGTHS | {"context": 64, "sentence": 160}  # what a small network can learn
 _DEV_PARTS, _MOST_DEV = 20, 3000
 _MOST_SYNTHETIC = 500_000
 _TAUGHT_PARTS, _LEAST_TAUGHT = 10, 10_000
-_DOUBTS = (8.0, 4.0, 2.0, 1.0, 0.0)
-_BLENDS = list(product((0.0, 0.1, 0.2, 0.4, 0.8), (0.3, 0.2, 0.1)))
 
 
 def train(job: Job) -> Trained:
@@ -46,25 +45,31 @@ def train(job: Job) -> Trained:
     sentences, dev = _read(job, framing)
     coding = _subwords(sentences, job.subwords) if job.subwords else Bytes()
     words = modern_words(job) if job.pretrain or job.task in SPELLING_TASKS else {}
-    learner = Learner(sentences, words, job.learns_case, False)
+    learner = Learner(sentences, words, job.learns_case, job.method == "hybrid" and in_sentences(sentences))
     parts = _synthetic(learner, job, framing), sentences, dev
     data = Data(*(list(_examples(part, coding, framing, length, job)) for part in parts))
     if not data.train or not data.dev:
         raise InputError(f"{job.corpus} has too few examples for a network. Give more, or use --method wfst.")
     model, steps = fitting.fit(job, data._replace(dev=data.dev[:: len(data.dev) // _MOST_DEV + 1]), base, coding.size)
-    files: dict[str, Any] = {
-        f"{SUBFOLDER}/{name}": each for name, each in fitting.checkpoint_files(model, halved=not job.base).items()
-    }
+    checkpoint = fitting.checkpoint_files(model)
+    files: dict[str, Any] = {f"{SUBFOLDER}/{name}": each for name, each in checkpoint.items()}
     files |= {SUBWORDS_FILE: coding.model} if isinstance(coding, Subwords) else {}
     about: dict[str, Any] = {"framing": framing, "length": length, "learns_case": job.learns_case, "steps": steps}
+    network = Network(model, coding)
     if framing == "span":
-        about["doubt"] = _best_doubt(Network(model, coding), length, dev, job)
-    if job.method == "byt5" and job.task in SPELLING_TASKS and framing != "sentence":
-        files[GOOD_WORDS] = good_words(sentences, modern_words(job), in_context=framing == "context")
-    if job.method == "hybrid":
-        ranked = learner.model(job.seed, job.progress)
-        about |= _best_blend(ranked, Words(Network(model, coding), 0, learns_case=job.learns_case), dev)
-        about, files = about | {"in_context": False}, files | ranked.tables()
+        about["doubt"] = best_doubt(network, length, list(map(_joined, dev)), job)
+    elif job.method == "hybrid":
+        blend, trials = best_blend(learner.model(job.seed, job.progress)[0], network, dev)
+        # The part that was held out to find the blend is worth learning from too.
+        ranked, _ = Learner([*sentences, *dev], words, job.learns_case, learner.in_context).model(
+            job.seed, job.progress
+        )
+        about |= blend | {"in_context": learner.in_context} | caution(job, sentences, trials)
+        files |= ranked.tables()
+    elif job.task in SPELLING_TASKS and framing != "sentence":
+        files[GOOD_WORDS] = listed = good_words(sentences, words, in_context=framing == "context")
+        about["bonus"], trials = best_bonus(network, length, listed, dev, job)
+        about |= caution(job, sentences, trials)
     return Trained(about, files)
 
 
@@ -142,7 +147,7 @@ def _synthetic(learner: Learner, job: Job, framing: str) -> list[Sentence]:
     count = min(job.pretrain * 100, _MOST_SYNTHETIC) or len(learner.alignments) // 4
     pairs = list(synthetic_pairs(learner.sentences, learner.words, noise, count, job.seed))
     if job.method == "byt5" and (taught := len(pairs) // _TAUGHT_PARTS) >= _LEAST_TAUGHT:
-        teacher = learner.model(job.seed, job.progress)
+        teacher, _ = learner.model(job.seed, job.progress)
         job.progress(f"letting wfst answer {taught:,} noisy words")
         pairs[:taught] = [(old, new if old == new else teacher.best(old)) for old, new in pairs[:taught]]
     return [pairs[start : start + 8] for start in range(0, len(pairs), 8)]
@@ -163,36 +168,3 @@ def _subwords(sentences: Sequence[Sentence], size: int) -> Subwords:
     except (RuntimeError, ValueError):
         raise SettingError(f"the text has more than {size} kinds of character. Raise --subwords.") from None
     return Subwords(model.getvalue())
-
-
-def _best_doubt(network: Network, length: int, dev: Sequence[Sentence], job: Job) -> float:
-    sources, targets = zip(*map(_joined, dev), strict=True)
-    candidates = load(job.lang, job.task).candidates
-
-    def right(doubt: float) -> int:
-        found, _ = Spans(network, length, candidates, doubt).replacements(sources)
-        texts = (
-            Analysis.from_replacements(old, [(*each, "") for each in own]).text
-            for old, own in zip(sources, found, strict=True)
-        )
-        return sum(plain_reading(text) == plain_reading(target) for text, target in zip(texts, targets, strict=True))
-
-    return max(_DOUBTS, key=right)
-
-
-def _best_blend(ranked: Ranked, network: Words, dev: Sequence[Sentence]) -> dict[str, float]:
-    unseen = [
-        pair for sentence in dev for pair in sentence if pair[0].isalpha() and pair[0].lower() not in ranked.known
-    ]
-    words = [[Word(0, source, True)] for source, _ in unseen[:_MOST_DEV]]
-    known: list[list[dict[str, float]]] = []
-
-    def opinion(sources: list[str], rivals: list[list[str]]) -> list[dict[str, float]]:
-        known.extend([] if known else [network.opinion(sources, rivals)])
-        return known[0]
-
-    def right(blend: tuple[float, float]) -> int:
-        outputs, _ = Hybrid(ranked, opinion, *blend, 0).outputs(words)
-        return sum(own[0][0] == target for own, (_, target) in zip(outputs, unseen, strict=False))
-
-    return dict(zip(("weight", "threshold"), max(_BLENDS, key=right), strict=True))

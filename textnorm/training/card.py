@@ -6,7 +6,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from textnorm.core.stage import TextStage
+from textnorm.evaluation.capitals import score_capitals
 from textnorm.evaluation.evaluate import evaluate
+from textnorm.io.lines import read_lines
 from textnorm.tasks.learned.folder import GOOD_WORDS
 from textnorm.training.job import Job
 
@@ -44,6 +46,10 @@ def _code(value: object) -> str:
 def _scores(job: Job, stage: TextStage) -> list[str]:
     if job.dev is None:
         return ["None were measured, since no dev set was given."]
+    if job.task == "capitals":
+        scores = score_capitals(stage, list(read_lines(job.dev, job.reading["encoding"])))
+        head = [f"On {_code(job.dev.name)}: the words that start no sentence.", "", "| metric | % |", "|---|---|"]
+        return [*head, *(f"| {name} | {value:.1f} |" for name, value in scores._asdict().items())]
     is_spoken = job.task == "spoken"
     result = evaluate(
         job.dev,

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 import unicodedata2
@@ -18,7 +17,6 @@ from textnorm.evaluation.corpus import Corpus
 from textnorm.io.lines import read_lines
 from textnorm.io.tables.fields import unquoted
 from textnorm.io.tables.numbers import parsed
-from textnorm.tasks.learned.calibration import Calibration
 from textnorm.tasks.learned.memory import Sentence
 from textnorm.tasks.text.frequencies import zipf_scores
 from textnorm.training.job import Job
@@ -27,8 +25,6 @@ _PASSAGE = 400  # words
 _MOST_WORDS = 400_000
 _UNCOUNTED = 3.0  # the Zipf score of a listed word whose frequency is not given
 _COMMON, _RAREST_LISTED = 3.0, 2.2
-_CONFIDENCE = {"historical": 0.2, "lexical": 0.3}
-_OLD_ENOUGH = 0.7  # a line with this share of the corpus's rate of change counts as old
 _LONGEST_SENTENCE = 60
 _SHARED_MARKS = re.compile(r"""^([("„“«\[]*)(.*?)([.,;:!?…)"”“»\]]*)$""", re.DOTALL)
 
@@ -46,8 +42,14 @@ def sentences_of(corpus: Corpus, *, learns_case: bool) -> list[Sentence]:
     if corpus.level == "sentences":
         return [words for pair in pairs if (words := list(_word_pairs(*pair)))]
     # A corpus with no breaks is one sentence, and parts of it must be held out.
-    pieces = (span[n : n + _LONGEST_SENTENCE] for span in corpus.sentences() for n in range(0, len(span), _LONGEST_SENTENCE))
+    pieces = (
+        span[n : n + _LONGEST_SENTENCE] for span in corpus.sentences() for n in range(0, len(span), _LONGEST_SENTENCE)
+    )
     return [[pair for pair in pairs[span.start : span.stop] if pair[0]] for span in pieces]
+
+
+def in_sentences(sentences: Sequence[Sentence]) -> bool:
+    return any(len(sentence) > 1 for sentence in sentences)
 
 
 def _word_pairs(source: str, target: str) -> Iterator[tuple[str, str]]:
@@ -106,15 +108,6 @@ def held_out(sentences: Sequence[Sentence], part: int, parts: int) -> tuple[list
     size = max(min(_PASSAGE * len(sentences) // max(sum(map(len, sentences)), 1), len(sentences) // parts), 1)
     rest = [sentence for index, sentence in enumerate(sentences) if index // size % parts != part]
     return rest, [sentence for index, sentence in enumerate(sentences) if index // size % parts == part]
-
-
-def caution(job: Job, sentences: Sequence[Sentence], calibration: Calibration) -> dict[str, Any]:
-    """Returns the keys of model.toml that say when a model is sure enough."""
-    about: dict[str, Any] = {"calibration": list(calibration), "confidence": _CONFIDENCE.get(job.task, 0.0)}
-    if job.task == "historical":
-        changed = [source != target for sentence in sentences for source, target in sentence]
-        about["change_rate"] = round(_OLD_ENOUGH * (sum(changed) + 1) / (len(changed) + 2), 3)
-    return about
 
 
 def good_words(sentences: Sequence[Sentence], modern: Mapping[str, float], *, in_context: bool) -> pl.DataFrame:

@@ -96,7 +96,9 @@ def fit(job: Job, data: Data, base: Any, tokens: int) -> tuple[Any, int]:
     model = (base or new_network(tokens)).to(pick_device())
     rate = _FINE_RATE if base and not job.pretrain else _RATE * _SMALL["d_model"] / model.config.d_model
     steps = job.pretrain + (job.steps or max(_EPOCHS * len(_batches(data.train, random.Random(0))), _LEAST_STEPS))
-    optimizer = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=model.device.type != "mps")
+    optimizer = torch.optim.AdamW(
+        model.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=model.device.type != "mps"
+    )
     identity = hashlib.sha256(repr((data, steps, job.pretrain, job.base, job.seed)).encode()).hexdigest()
     state, best = _resumed(job.output / CHECKPOINT, identity, model, optimizer)
     if state["step"]:
@@ -157,12 +159,12 @@ def _resumed(path: Path, identity: str, model: Any, optimizer: Any) -> tuple[dic
     ]
 
 
-def checkpoint_files(model: Any, *, halved: bool) -> dict[str, bytes]:
-    """As transformers writes them, so that it can load the folder too."""
+def checkpoint_files(model: Any) -> dict[str, bytes]:
+    """As transformers writes them, so that it can load the folder too. A small network is stored in 16 bits."""
     folder = Path(tempfile.mkdtemp())
     try:
         with quiet():
-            (model.half() if halved else model).save_pretrained(folder)
+            (model.half() if model.config.d_model <= _SMALL["d_model"] else model).save_pretrained(folder)
         model.float()
         return {path.name: path.read_bytes() for path in sorted(folder.iterdir())}
     finally:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate
 
 from textnorm.tasks.learned.memory import Sentence
+from textnorm.tasks.learned.transducer import as_jamo, as_syllables
 from textnorm.training.alignment import Pair
 
 _RAREST = 2.0  # a Zipf score
@@ -28,11 +29,11 @@ class EstimatedNoise:
         self._trust = {context: len(seen) / (len(seen) + len(set(seen))) for context, seen in self._typed.items()}
 
     def __call__(self, word: str, rng: random.Random) -> str:
-        written = [""]
+        written, word = [""], as_jamo(word)
         for index, letter in enumerate(word):
             trusted = (each for each in _contexts(word, index, written[-1]) if rng.random() < self._trust.get(each, 0))
             written.append(rng.choice(self._typed[context]) if (context := next(trusted, None)) else letter)
-        return "".join(written) or word
+        return as_syllables("".join(written)) or as_syllables(word) or word
 
 
 def _by_letter(path: Sequence[Pair]) -> list[str]:

@@ -8,15 +8,17 @@ from typing import Any
 from textnorm.api import load
 from textnorm.core.errors import SettingError, unknown
 from textnorm.core.stage import TextStage
+from textnorm.io.lines import read_lines
 from textnorm.tasks.learned import folder
 from textnorm.tasks.learned.memory import PairMemory
-from textnorm.training import orthography, terms
+from textnorm.training import capitals, orthography, terms
+from textnorm.training.calibrating import caution
 from textnorm.training.card import card
-from textnorm.training.examples import caution, modern_words, sentences_of
+from textnorm.training.examples import in_sentences, modern_words, sentences_of
 from textnorm.training.job import Job, PathLike, Trained
 from textnorm.training.wfst import Learner
 
-TASKS = ("historical", "lexical", "orthography", "spoken", "terms")
+TASKS = ("historical", "lexical", "orthography", "spoken", "terms", "capitals")
 METHODS = ("memory", "wfst", "byt5", "hybrid")
 _FRAMINGS = ("word", "context", "sentence", "span")
 
@@ -97,18 +99,22 @@ def _check(job: Job) -> None:
         raise SettingError("--vocabulary, --encoder and --cross-encoder are for --task terms.")
     if job.task == "terms" and (job.method != "wfst" or job.wordlists):
         raise SettingError("terms have one method, and no word list. Leave out --method and --wordlist.")
+    if job.task == "capitals" and job.method != "wfst":
+        raise SettingError("capitals have one method. Leave out --method.")
     if job.task == "spoken" and job.method != "byt5":
         raise SettingError("a model of spoken form chooses among a grammar's readings. Use --method byt5.")
     if min(job.steps or 0, job.pretrain, job.subwords, job.seed) < 0:
         raise SettingError("--steps, --pretrain, --subwords and --seed cannot be negative.")
     folder.require_free(job.output)
-    if job.dev:
-        job.read(job.dev)  # a fault in it should not show only at the end
+    if job.dev:  # a fault in it should not show only at the end
+        list(read_lines(job.dev, job.reading["encoding"])) if job.task == "capitals" else job.read(job.dev)
 
 
 def _trained(job: Job) -> Trained:
     if job.task == "terms":
         return terms.train(job)
+    if job.task == "capitals":
+        return capitals.train(job)
     if job.method in ("byt5", "hybrid"):
         import textnorm.tasks.learned.byt5  # noqa: F401 - it names the missing extra
         from textnorm.training import byt5
@@ -122,7 +128,7 @@ def _trained(job: Job) -> Trained:
         return Trained(
             {"learns_case": job.learns_case}, {"memory": PairMemory.of(sentences, learns_case=job.learns_case).table}
         )
-    in_context = any(len(sentence) > 1 for sentence in sentences)
-    model = Learner(sentences, modern_words(job), job.learns_case, in_context).model(job.seed, job.progress)
+    in_context = in_sentences(sentences)
+    model, trials = Learner(sentences, modern_words(job), job.learns_case, in_context).model(job.seed, job.progress)
     about = {"learns_case": job.learns_case, "in_context": in_context}
-    return Trained(about | caution(job, sentences, model.calibration), {**model.tables()})
+    return Trained(about | caution(job, sentences, trials), {**model.tables()})

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from textnorm.core.errors import InputError
-from textnorm.tasks.learned.calibration import Calibration
 from textnorm.tasks.learned.folder import FORMAT_VERSION
 from textnorm.tasks.learned.memory import PairMemory, Sentence
 from textnorm.tasks.learned.proposals import Proposer
@@ -17,9 +16,10 @@ from textnorm.tasks.learned.ranked import Ranked
 from textnorm.tasks.learned.ranker import Array, Ranker, log_softmax
 from textnorm.tasks.learned.stage import PROTECTED
 from textnorm.tasks.learned.surroundings import Place, places
-from textnorm.tasks.learned.transducer import Transducer, WordList
+from textnorm.tasks.learned.transducer import Transducer, WordList, as_jamo
 from textnorm.tasks.learned.words import LONGEST_WORD
 from textnorm.training.alignment import Pair, align
+from textnorm.training.calibrating import Trial
 from textnorm.training.examples import held_out
 
 _PARTS = 5
@@ -35,11 +35,12 @@ class _Case(NamedTuple):
     kept: int
     is_unseen: bool
 
-    def changes(self, ranker: Ranker) -> list[tuple[float, bool, bool]]:
+    def changes(self, ranker: Ranker) -> list[Trial]:
         scores = log_softmax(ranker.scores(self.evidence))
         best = int(scores.argmax())
-        times = range(self.total if best != self.kept else 0)
-        return [(float(np.exp(scores[best])), self.is_unseen, time < self.right[best]) for time in times]
+        gained, lost = int(self.right[best]), int(self.right[self.kept]) * (self.kept >= 0)
+        outcomes = [1] * gained + [-1] * lost + [0] * (self.total - gained - lost) if best != self.kept else []
+        return [Trial(float(np.exp(scores[best])), self.is_unseen, each) for each in outcomes]
 
 
 @dataclass
@@ -62,11 +63,13 @@ class Learner:
         transducer = Transducer.of(self.alignments[pair] for pair in pairs if pair in self.alignments)
         memory = PairMemory.of(sentences, learns_case=self.learns_case, in_context=self.in_context)
         # With no list of modern words, the answers stand in for one.
-        answers = WordList(dict.fromkeys((word for _, target in pairs for word in target.casefold().split()), 3.0))
+        answers = WordList(
+            dict.fromkeys((word for new in memory.table["target"] for word in new.casefold().split()), 3.0)
+        )
         listed = self._listed if self.words else answers
         return Proposer(memory, transducer, listed, in_context=self.in_context, format=FORMAT_VERSION)
 
-    def ranker(self, seed: int, progress: Callable[[str], None]) -> tuple[Ranker, Calibration]:
+    def ranker(self, seed: int, progress: Callable[[str], None]) -> tuple[Ranker, list[Trial]]:
         """It learns from each part's words as a model of the other parts sees them, so it meets unseen words too."""
         cases: list[_Case] = []
         for part in range(_PARTS):
@@ -84,7 +87,7 @@ class Learner:
             raise InputError("there are too few words to learn edits from. Give more, or use --method memory.")
         progress("fitting the ranker")
         ranker = Ranker.fit([each.evidence for each in solved], [each.right for each in solved], seed)
-        return ranker, Calibration.fit([change for case in cases for change in case.changes(ranker)])
+        return ranker, [change for case in cases for change in case.changes(ranker)]
 
     def _answers(self, sentences: Sequence[Sentence], memory: PairMemory) -> dict[Place, Counter[str]]:
         answers: dict[Place, Counter[str]] = defaultdict(Counter)
@@ -95,16 +98,16 @@ class Learner:
                     answers[place][target] += 1
         return answers
 
-    def model(self, seed: int, progress: Callable[[str], None]) -> Ranked:
+    def model(self, seed: int, progress: Callable[[str], None]) -> tuple[Ranked, list[Trial]]:
+        """Returns the model, and the changes that its ranker made to held-out words."""
         progress("aligning letters")
-        ranker, calibration = self.ranker(seed, progress)
-        model = Ranked(self.proposer(self.sentences), ranker)
-        model.calibration = calibration
-        return model
+        ranker, trials = self.ranker(seed, progress)
+        return Ranked(self.proposer(self.sentences), ranker), trials
 
 
 def _lower_pairs(sentences: Sequence[Sentence]) -> dict[Pair, None]:
-    return {(source.lower(), target.lower()): None for sentence in sentences for source, target in sentence}
+    pairs = {(source.lower(), target.lower()): None for sentence in sentences for source, target in sentence}
+    return {(as_jamo(source), as_jamo(target)): None for source, target in pairs}
 
 
 def _is_word(source: str) -> bool:

@@ -9,16 +9,21 @@ from textnorm import catalog
 from textnorm.core.errors import InputError, unknown
 from textnorm.core.stage import TextStage
 from textnorm.fst.table import load_table
-from textnorm.tasks.learned.calibration import Calibration
+from textnorm.tasks.learned.capitals import Capitals
 from textnorm.tasks.learned.channel import Channel
 from textnorm.tasks.learned.folder import FILE_NAME, GOOD_WORDS, Folder
 from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
 from textnorm.tasks.learned.stage import SPELLING_TASKS, Model
 from textnorm.tasks.learned.words import WordModel
-from textnorm.tasks.text.confidence import OPTION
+from textnorm.tasks.text.confidence import OPTION, Calibration
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+_PLAIN: dict[str, Callable[[Folder], Model]] = {
+    "memory": lambda folder: PairMemory(folder.table("memory"), learns_case=folder.about["learns_case"]),
+    "channel": Channel.load,
+    "capitals": Capitals.load,
+}
 Load = Callable[[str, str], TextStage]  # a language's task
 
 
@@ -56,19 +61,30 @@ def _opened(name: str, path: Path, _: object, chosen: tuple[tuple[str, str], ...
 
 def _from_folder(folder: Folder, options: Mapping[str, str], load: Load) -> Model:
     about = folder.about
-    if about["method"] in ("memory", "wfst", "channel"):
+    if about["method"] in _PLAIN:
         _check_options(options, ())
-        if about["method"] == "memory":
-            return PairMemory(folder.table("memory"), learns_case=about["learns_case"])
-        return Ranked.load(folder) if about["method"] == "wfst" else Channel.load(folder)
+        return _PLAIN[about["method"]](folder)
+    if about["method"] == "wfst":
+        _check_options(options, ("chooser", "device"))
+        return _with_chooser(Ranked.load(folder), options)
     from textnorm.tasks.learned.byt5 import framings, loading
 
-    _check_options(options, loading.OPTIONS)
+    _check_options(options, (*loading.OPTIONS, *["chooser"] * (about["method"] == "hybrid")))
     model = loading.from_folder(folder, options, lambda: load(about["lang"], about["task"]).candidates)
     if about["method"] == "byt5":
         return model
     assert isinstance(model, framings.Words)
-    return Hybrid(Ranked.load(folder), model.opinion, about["weight"], about.get("fewest", 1), model.gpus)
+    hybrid = Hybrid(Ranked.load(folder), model.opinion, about["weight"], about.get("fewest", 1), model.gpus)
+    return _with_chooser(hybrid, options)
+
+
+def _with_chooser(model: Ranked, options: Mapping[str, str]) -> Ranked:
+    if "chooser" in options:
+        from textnorm.tasks.learned.masked import masked_model
+
+        model.chooser = masked_model(options["chooser"], options.get("device", "auto"))
+        model.gpus = float(model.chooser.device.type == "cuda")
+    return model
 
 
 def _keep_good_words(model: WordModel, folder: Folder) -> None:

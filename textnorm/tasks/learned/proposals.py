@@ -51,7 +51,7 @@ class Proposer:
             for side, neighbour in enumerate((before, after)) if in_context else ():
                 for old, new in (source.lower(), target.lower()), (source.lower(), None), ("", target.lower()):
                     self._beside[side, neighbour, old, new] += count
-        self._listed = Prefixes([*vocabulary.scores, *self._targets])
+        self._listed = Prefixes(map(vocabulary.spelled, [*vocabulary.scores, *self._targets]))
         self._of_word = lru_cache(_MOST_CACHED)(self._without_context)
 
     def __call__(self, place: Place) -> Proposals:
@@ -84,7 +84,7 @@ class Proposer:
     def _without_context(self, word: str, merged: str) -> Proposals:
         source = word.lower()
         remembered = self.memory.folded.get(source, _NOTHING)
-        costs = self.transducer.proposals(source, self.vocabulary.letters, self._listed)
+        costs = self.transducer.proposals(source, self.vocabulary, self._listed)
         simple = set(self._simple_changes(source)) if self.memory.learns_case else set()
         best = min(costs.values(), default=0.0)
         likely = [new for new, cost in costs.items() if cost - best < _WORST][: 3 if remembered.total() > 2 else None]
@@ -97,7 +97,7 @@ class Proposer:
         shared += [source.isalpha(), len(RUN.sub(r"\1", source)) < len(source) - 1]
         outputs, rows = [], []
         for new in lower:
-            as_word, distance = self._as_word(new), Levenshtein.distance(source, new)
+            as_word, distance = self._as_word(new), Levenshtein.distance(*map(self.vocabulary.spelled, (source, new)))
             row = [*shared, *as_word, as_word[0] - own[0], (as_word[-1] - own[-1]) * 2]
             row += [
                 new == source,
@@ -119,7 +119,7 @@ class Proposer:
     def _as_word(self, text: str) -> list[float]:
         folded = text.casefold()
         zipf = min((self.vocabulary.scores.get(part, 0.0) for part in folded.split()), default=0.0)
-        letters = self.vocabulary.letters.cost(folded) / (len(folded) + 1)
+        letters = self.vocabulary.letters.cost(self.vocabulary.spelled(folded)) / (len(folded) + 1)
         return [zipf / 2, zipf > 0, log1p(self._targets[folded]), folded in self._targets, letters / 2]
 
     def _simple_changes(self, source: str) -> Iterator[str]:

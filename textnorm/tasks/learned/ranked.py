@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from math import exp
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,10 +16,15 @@ from textnorm.tasks.learned.surroundings import Place, places
 from textnorm.tasks.learned.transducer import Transducer, WordList
 from textnorm.tasks.learned.words import Guess, Word, WordModel
 
+if TYPE_CHECKING:
+    from textnorm.tasks.learned.masked import MaskedModel
+
 # Takes words and outputs for each, and gives each word's own best output and the cost of them all.
 Opinion = Callable[[list[str], list[list[str]]], list[dict[str, float]]]
 _MOST_CACHED = 100_000
 _RIVALS = 5
+_CLOSE, _REACH = 3.0, 10  # a rival that a chooser weighs, in log odds; and the words that it sees on each side
+_CHOOSER_WEIGHT, _PIECE_BONUS = 0.3, 0.9
 
 
 class Weighed(NamedTuple):
@@ -30,15 +35,18 @@ class Weighed(NamedTuple):
 
 
 class Ranked(WordModel):
+    chooser: "MaskedModel | None" = None  # it has its say where the ranker is unsure
+
     def __init__(self, proposer: Proposer, ranker: Ranker) -> None:
         self._proposer, self._ranker = proposer, ranker
         self.learns_case, self.known = proposer.memory.learns_case, proposer.memory.known
+        self.listed = proposer.vocabulary.scores
         self._weighed = lru_cache(_MOST_CACHED)(self._weigh)
 
     @classmethod
     def load(cls, folder: Folder) -> "Ranked":
         memory = PairMemory(folder.table("memory"), learns_case=folder.about["learns_case"])
-        vocabulary = WordList(dict(folder.table("words").rows()))
+        vocabulary = WordList(dict(folder.table("words").rows()), by_jamo=folder.about["format"] > 1)
         settings = {key: folder.about[key] for key in ("in_context", "format")}
         proposer = Proposer(memory, Transducer.load(folder), vocabulary, **settings)
         return cls(proposer, Ranker.from_table(folder.table("ranker")))
@@ -75,10 +83,33 @@ class Ranked(WordModel):
             best = found.scores.argmax()
             return Guess(found.outputs[best], self.rule(word), exp(found.scores[best]), word.lower() not in self.known)
 
+        weighed = self.weighed(sentences)
+        if self.chooser:
+            _reweigh(weighed, self.chooser)
         return [
             [guess(word.text, each) for word, each in zip(words, found, strict=True)]
-            for words, found in zip(sentences, self.weighed(sentences), strict=True)
+            for words, found in zip(sentences, weighed, strict=True)
         ], 0
+
+
+def _reweigh(sentences: list[list[Weighed]], chooser: "MaskedModel") -> None:
+    """Shares out the probability of each word's close rivals anew, by how they fit among the best other words."""
+    from textnorm.tasks.learned.masked import Gap
+
+    asked, gaps = [], []
+    for found in sentences:
+        best = [each.outputs[each.scores.argmax()] for each in found]
+        for index, (outputs, scores) in enumerate(found):
+            close = [n for n, score in enumerate(scores) if score > scores.max() - _CLOSE and outputs[n]]
+            if len(close) > 1:
+                asked.append((found, index, close))
+                before, after = best[max(index - _REACH, 0) : index], best[index + 1 : index + 1 + _REACH]
+                gaps.append(Gap(" ".join([*before, ""]), [outputs[n] for n in close], " ".join(["", *after])))
+    for (found, index, close), costs in zip(asked, chooser.costs(gaps), strict=True):
+        scores = found[index].scores.copy()
+        fits = np.array([_PIECE_BONUS * pieces - _CHOOSER_WEIGHT * cost for cost, pieces in costs], np.float32)
+        scores[close] = np.logaddexp.reduce(scores[close]) + log_softmax(scores[close] + fits)
+        found[index] = found[index]._replace(scores=scores)
 
 
 class Hybrid(Ranked):
@@ -104,7 +135,9 @@ class Hybrid(Ranked):
             if word.is_open and self._is_rare(word.text)
         ]
         keys = list(dict.fromkeys(key for _, _, key in asked))
-        opinions = dict(zip(keys, self._opinion([key[0] for key in keys], [list(key[1:]) for key in keys]), strict=True))
+        opinions = dict(
+            zip(keys, self._opinion([key[0] for key in keys], [list(key[1:]) for key in keys]), strict=True)
+        )
         for found, index, key in asked:
             own, lowest = dict(zip(*found[index], strict=True)), found[index].scores[-1] - 1
             joint = np.array([own.get(new, lowest) - self._weight * cost for new, cost in opinions[key].items()])

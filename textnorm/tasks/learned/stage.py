@@ -84,7 +84,7 @@ class LearnedStage(ConfiguredStage):
 
     def _accepted(self, line: str, found: list[Change]) -> list[Change]:
         """Drops changes that are unsure or touch a non-word. Adjoining ones merge two words, and so go together."""
-        kept = non_words(line) if found and self._kind in SPELLING_TASKS else bytearray()
+        kept = non_words(line) if found and self._kind in (*SPELLING_TASKS, "capitals") else bytearray()
         groups: list[list[Change]] = []
         for each in found:
             if not groups or groups[-1][-1][1] != each[0]:

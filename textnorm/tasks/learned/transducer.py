@@ -1,7 +1,8 @@
 """A weighted edit transducer for words. Each character writes a short piece, in the context of the edits before it."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -18,23 +19,36 @@ _WIDTH, _MARGIN = 16, 12.0
 _OPEN, _LISTED = 6, 10  # how many of the best outputs to propose: of any, and of those in the word list
 _MOST_SPELLING_MODELS = 60_000
 _MOST_ACCENTED = 2
+_HANGUL, _JAMO = re.compile("[가-힣]+"), re.compile("[\u1100-\u11ff]+")
 
 
 def bare(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata2.normalize("NFD", text)))
 
 
+def as_jamo(text: str) -> str:
+    """A Korean syllable is two or three letters, and an edit of one of them carries over to other syllables."""
+    return text if text.isascii() else _HANGUL.sub(lambda run: unicodedata2.normalize("NFD", run[0]), text)
+
+
+def as_syllables(text: str) -> str:
+    """Returns "" if some letters form no syllable."""
+    joined = _JAMO.sub(lambda run: unicodedata2.normalize("NFC", run[0]), text)
+    return "" if _JAMO.search(joined) else joined
+
+
 class WordList:
     """Modern words, case-folded, each with its Zipf score, and a model of their letters."""
 
-    def __init__(self, scores: Mapping[str, float]) -> None:
+    def __init__(self, scores: Mapping[str, float], *, by_jamo: bool = True) -> None:
         self.scores = scores
+        self.spelled: Callable[[str], str] = as_jamo if by_jamo else str
 
     @cached_property
     def letters(self) -> NGrams:
         model = NGrams(LETTER_ORDER)
         for word, _ in zip(self.scores, range(_MOST_SPELLING_MODELS), strict=False):
-            model.add(word)
+            model.add(self.spelled(word))
         model.finish()
         return model
 
@@ -43,7 +57,10 @@ class WordList:
         """The commonest words with accents or signs, by their bare letters."""
         found: dict[str, list[str]] = {}
         for word in self.scores:
-            if not (word.isascii() and word.isalnum()) and len(own := found.setdefault(bare(word), [])) < _MOST_ACCENTED:
+            if (
+                not (word.isascii() and word.isalnum())
+                and len(own := found.setdefault(bare(word), [])) < _MOST_ACCENTED
+            ):
                 own.append(word)
         return found
 
@@ -79,15 +96,17 @@ class Transducer:
         edits = pl.DataFrame(self.edits, {"source": pl.String, "target": pl.String}, orient="row")
         return {"edits": edits, "edit-ngrams": ngram_table(self._model)}
 
-    def proposals(self, word: str, letters: NGrams, listed: Prefixes) -> dict[str, float]:
+    def proposals(self, word: str, vocabulary: WordList, listed: Prefixes) -> dict[str, float]:
         """Likely outputs with their costs, the cheapest first."""
         found: dict[str, float] = {}
+        is_split, word, letters = vocabulary.spelled(word) != word, vocabulary.spelled(word), vocabulary.letters
         for prefixes, count in (None, _OPEN), (listed, _LISTED):
             paths = self._machine.search(
                 word, self._costs, self._model, letters, LETTER_WEIGHT, prefixes, _WIDTH, _MARGIN, count
             )
             for cost, path in paths:
                 new = "".join(self.edits[edit - 1][1] if edit else old for old, edit in zip(word, path, strict=True))
+                new = as_syllables(new) if is_split else new
                 if new and new == " ".join(new.split()):
                     found.setdefault(new, cost)
         return dict(sorted(found.items(), key=lambda item: item[1]))

@@ -10,10 +10,9 @@ import regex
 from rapidfuzz.distance import Indel
 
 from textnorm.core.words import UNSPACED, WORD_CHARACTER
-from textnorm.tasks.learned.calibration import Calibration
 from textnorm.tasks.learned.stage import PROTECTED, Model
 from textnorm.tasks.text.casing import cased_like
-from textnorm.tasks.text.confidence import Change, ages, lowered
+from textnorm.tasks.text.confidence import Calibration, Change, ages, lowered
 
 LONGEST_WORD = 64
 _CHUNK = re.compile(r"\S+")
@@ -21,11 +20,12 @@ _NO_MARK = r"""[^.,;:!?…"„“”«»‹›()\[\]{}<>/|*—–]"""
 _PARTS = regex.compile(rf"{_NO_MARK}++(?:[.]{_NO_MARK}++){{0,8}}")
 _CORE = regex.compile(rf"(?:(?!\p{{M}})|(?<!\S)){WORD_CHARACTER}(?:.*{WORD_CHARACTER})?")
 _LETTER = regex.compile(r"\p{L}")
+_MARK = regex.compile(r"\p{M}")
 _UNSPACED = regex.compile(UNSPACED)
 _COMPOUND_NAME = regex.compile(r"\w-\p{Lu}")
 _NAME = regex.compile(r"(?!.*(.)\1\1)\p{Lu}\p{Ll}+")  # and not drawn out
 _IN_SENTENCE = regex.compile(r"(?<=\p{L},? )")
-_LONGEST_UNSPLIT = 16
+_LONGEST_UNSPLIT, _SHORTEST_RUN = 16, 7
 _OLD_LINE = 0.35  # the age, in log odds, from which a line is clearly old
 
 
@@ -51,6 +51,7 @@ class WordModel(Model):
 
     learns_case: bool = False
     known: Container[str] = frozenset()  # in lower case
+    listed: Container[str] = frozenset()  # the modern words that it has a list of
     good: Container[str] = frozenset()  # in lower case: modern words, whose letters stay
     contested: Container[str] = frozenset()  # modern words that are also old spellings, and stay but in an old line
     keeps_names: bool = False
@@ -80,7 +81,9 @@ class WordModel(Model):
                 end = start + len(text)
                 # A word that is merged into the one before takes its space along.
                 start -= not new and line[start - 1 : start] == " "
-                found.append((start, end, new if self.learns_case else cased_like(text, new), rule, lowered(chance, age)))
+                found.append(
+                    (start, end, new if self.learns_case else cased_like(text, new), rule, lowered(chance, age))
+                )
         return found
 
     def _is_good(self, line: str, start: int, word: str, new: str) -> bool:
@@ -97,7 +100,7 @@ class WordModel(Model):
     def words(self, line: str) -> Iterator[Word]:
         for chunk in _CHUNK.finditer(line):
             text, start = chunk[0], chunk.start()
-            if text.isalpha() and len(text) <= _LONGEST_UNSPLIT:
+            if text.isalpha() and len(text) <= _LONGEST_UNSPLIT and (text.isascii() or not self._is_run(text)):
                 yield Word(start, text, True)
             elif (found := PROTECTED.search(text)) and not (len(text) == 1 and self.learns_case and text in self.known):
                 yield Word(start, found[0], False)._replace(start=start + found.start())
@@ -109,7 +112,7 @@ class WordModel(Model):
     def _inside(self, chunk: str, offset: int) -> Iterator[Word]:
         for part in _PARTS.finditer(chunk):
             core = part if part[0].lower() in self.known else _CORE.search(chunk, *part.span())
-            if core and len(core[0]) > _LONGEST_UNSPLIT and _UNSPACED.match(core[0]):
+            if core and self._is_run(core[0]):
                 yield from self._segmented(core[0], offset + core.start())
             elif core and _LETTER.search(core[0]):
                 yield Word(offset + core.start(), core[0], len(core[0]) <= LONGEST_WORD)
@@ -117,15 +120,25 @@ class WordModel(Model):
         if self.learns_case and chunk[-1] in ".,:!?" and chunk[-2:-1].isalpha():
             yield Word(offset + len(chunk) - 1, chunk[-1], False)
 
+    def _is_run(self, text: str) -> bool:
+        """Returns whether the text is several words of a script with no spaces."""
+        is_word = len(text) < _SHORTEST_RUN or text in self.known or text in self.listed
+        return not is_word and bool(_UNSPACED.match(text))
+
     def _segmented(self, run: str, offset: int) -> Iterator[Word]:
-        """In a script with no spaces, the longest words from training. What lies between them stays."""
+        """Cuts a run into the fewest known and listed words. Only those from training may change."""
+        costs, sizes = [0] * (len(run) + 1), [1] * len(run)
+        for start in reversed(range(len(run))):
+            costs[start] = costs[start + 1] + 2  # for a character that is in no word
+            for end in range(start + 1, min(start + _LONGEST_UNSPLIT, len(run)) + 1):
+                is_word = run[start:end] in self.known or run[start:end] in self.listed
+                if is_word and costs[end] < costs[start] and not _MARK.match(run, end):
+                    costs[start], sizes[start] = costs[end] + 1, end - start
         start = 0
         while start < len(run):
-            sizes = range(min(_LONGEST_UNSPLIT, len(run) - start), 1, -1)
-            size = next((size for size in sizes if run[start : start + size] in self.known), 0)
-            if size:
-                yield Word(offset + start, run[start : start + size], True)
-            start += size or 1
+            word = run[start : start + sizes[start]]
+            yield Word(offset + start, word, len(word) > 1 and word in self.known)
+            start += len(word)
 
 
 def _with_whole_merges(words: Sequence[Word], guesses: Sequence[Guess]) -> list[Guess]:

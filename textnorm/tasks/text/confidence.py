@@ -2,12 +2,27 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from textnorm.core.errors import SettingError
 
 OPTION = "confidence"
 Change = tuple[int, int, str, str, float]  # a replacement, and the chance that it is right
 _NEAREST = 1e-6
+
+
+class Calibration(NamedTuple):
+    """Platt scaling, which turns a model's own probability into the share of such changes that are right.
+
+    `unseen` is added to the log odds for a word that the model has no record of.
+    """
+
+    slope: float = 1.0
+    offset: float = 0.0
+    unseen: float = 0.0
+
+    def __call__(self, chance: float, is_unseen: bool) -> float:
+        return sigmoid(self.slope * logit(chance) + self.offset + self.unseen * is_unseen)
 
 
 def least_confidence(options: Mapping[str, str], default: float) -> float:

@@ -32,21 +32,24 @@ class TextRewriter(ConfiguredStage):
     def _replacements(self, text: str) -> Iterable[Replacement]:
         """In order. One that changes nothing is dropped."""
 
-    def _changes(self, text: str) -> Iterator[Replacement]:
+    def _changes(self, text: str, replacements: Iterable[Replacement]) -> Iterator[Replacement]:
         protected = covered(text, self._protected) if self._protected else None
-        for start, end, new, rule in self._replacements(checked_text(text)):
+        for start, end, new, rule in replacements:
             if new != text[start:end] and not (protected and any(protected[start:end])):
                 yield start, end, new, rule
 
     def analyze(self, text: str) -> Analysis:
-        found = ((start, end, new, self.kind, rule) for start, end, new, rule in self._changes(checked_text(text)))
+        return self._analysis(text, self._replacements(checked_text(text)))
+
+    def _analysis(self, text: str, replacements: Iterable[Replacement]) -> Analysis:
+        found = ((start, end, new, self.kind, rule) for start, end, new, rule in self._changes(text, replacements))
         return Analysis.from_replacements(text, found)
 
     def __call__(self, text: str) -> str:
         return self._rewritten(checked_text(text))[0]
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
-        return spliced(text, self._changes(text))
+        return spliced(text, self._changes(text, self._replacements(text)))
 
     def normalize_batch(self, texts: Sequence[str]) -> tuple[list[str], Counter[str]]:
         results = [self._rewritten(checked_text(text)) for text in texts]

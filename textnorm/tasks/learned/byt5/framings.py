@@ -7,7 +7,7 @@ from typing import Any
 from textnorm.core.edits import Candidates
 from textnorm.tasks.learned.byt5.coding import Bytes, Ids
 from textnorm.tasks.learned.byt5.network import Network, Outputs
-from textnorm.tasks.learned.readings import best_reading
+from textnorm.tasks.learned.readings import best_reading, plain_reading
 from textnorm.tasks.learned.stage import Model, chunks, differences
 from textnorm.tasks.learned.words import Guess, Word, WordModel
 from textnorm.tasks.text.casing import titled
@@ -37,10 +37,6 @@ def span_ids(coding: Bytes, line: str, start: int, end: int, context: int) -> Id
     return coding.marked(line[max(start - context, 0) : start], line[start:end], line[end : end + context])
 
 
-def plain_reading(reading: str) -> str:
-    return " ".join("".join(each if each.isalpha() else " " for each in reading.lower().replace("'", "")).split())
-
-
 class _Framing(Model):
     def __init__(self, network: Network, length: int) -> None:
         self.network, self._length, self.gpus = network, length, float(network.device.type == "cuda")
@@ -56,7 +52,7 @@ class Words(_Framing, WordModel):
         self, network: Network, length: int, *, learns_case: bool, listed: Container[str] = (), bonus: float = 0
     ) -> None:
         super().__init__(network, length)
-        self.learns_case, self._listed, self._bonus = learns_case, listed, bonus
+        self.learns_case, self.listed, self._bonus = learns_case, listed, bonus
 
     def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[Guess]], int]:
         # Without context, a word is its own key, and so is looked at once.
@@ -97,7 +93,7 @@ class Words(_Framing, WordModel):
         return [self._best(own) if own else None for own in found]
 
     def _is_listed(self, text: str) -> bool:
-        return text.casefold() in self._listed
+        return text.casefold() in self.listed
 
     def _best(self, outputs: Outputs) -> Guess:
         new = min(outputs, key=lambda each: outputs[each] - self._bonus * self._is_listed(each))
@@ -106,7 +102,9 @@ class Words(_Framing, WordModel):
     def opinion(self, words: list[str], rivals: list[list[str]]) -> list[dict[str, float]]:
         sources = list(map(self.network.coding.encode, words))
         own = self.network.generate(sources, list(map(_longest, words)))
-        outputs = [list(dict.fromkeys([*others, *filter(None, best)])) for others, best in zip(rivals, own, strict=True)]
+        outputs = [
+            list(dict.fromkeys([*others, *filter(None, best)])) for others, best in zip(rivals, own, strict=True)
+        ]
         return [
             dict(zip(*pair, strict=True)) for pair in zip(outputs, self.network.costs(sources, outputs), strict=True)
         ]
@@ -166,7 +164,8 @@ class Spans(_Framing):
             costs = self.network.costs(sources, [[plain_reading(each.replacement) for each in own] for own in readings])
             for index, own, weights in zip(asked, readings, costs, strict=True):
                 sure = [weight if not rank or weight < _SURE else inf for rank, weight in enumerate(weights)]
-                chosen[index] = best_reading(own, sure, self._doubt, self._doubt)
+                best, chance = best_reading(own, sure, self._doubt, self._doubt)
+                chosen[index] = best.replacement, best.rule, chance
         found: list[list[Change]] = [[] for _ in lines]
         for (number, span), choice in zip(spans, chosen, strict=True):
             found[number].append((span.start, span.end, *choice))
