@@ -18,6 +18,7 @@ _Result = TypeVar("_Result")
 class Run(NamedTuple):
     seconds: float
     peak_megabytes: float
+    cpu_seconds: float
 
 
 def corpora_parser(description: str | None) -> argparse.ArgumentParser:
@@ -51,7 +52,8 @@ def run(command: Sequence[str | Path], *, cores: int | None = None) -> Run:
     launcher = (
         "import os, subprocess, sys, time; started = time.perf_counter();"
         "child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL); _, status, usage = os.wait4(child.pid, 0);"
-        "print(time.perf_counter() - started, usage.ru_maxrss); sys.exit(status != 0)"
+        "print(time.perf_counter() - started, usage.ru_maxrss, usage.ru_utime + usage.ru_stime);"
+        "sys.exit(status != 0)"
     )
     done = subprocess.run(
         ["taskset", "-c", allowed, sys.executable, "-S", "-c", launcher, *map(str, command)],
@@ -60,8 +62,8 @@ def run(command: Sequence[str | Path], *, cores: int | None = None) -> Run:
     )
     if done.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
-    elapsed, kilobytes = map(float, done.stdout.split())
-    return Run(elapsed, kilobytes * 1024 / MEGABYTE)
+    elapsed, kilobytes, cpu_seconds = map(float, done.stdout.split())
+    return Run(elapsed, kilobytes * 1024 / MEGABYTE, cpu_seconds)
 
 
 def fastest(*jobs: Callable[[], Run], rounds: int) -> list[Run]:

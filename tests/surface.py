@@ -5,8 +5,6 @@ import importlib
 import inspect
 from inspect import Parameter
 
-import typer
-
 from textnorm.cli import app
 from textnorm.pipeline import registry
 from textnorm.pipeline.expression import Namespace
@@ -42,7 +40,8 @@ def command_signature(command):
 
     def parameter(each):
         kind = Parameter.KEYWORD_ONLY if each.opts[0][0] == "-" else Parameter.POSITIONAL_OR_KEYWORD
-        default = each.default if isinstance(each.default, str | int | float | None) else str(each.default)
+        given = each.to_info_dict()["default"]
+        default = given if isinstance(given, str | int | float | None) else str(given)
         name = max(each.opts, key=len).lstrip("-").replace("-", "_")
         return Parameter(name, kind, default=Parameter.empty if each.required else default)
 
@@ -56,7 +55,7 @@ def surface():
             yield from described(f"{module.__name__}.{name}", getattr(module, name))
     yield from described("pl.Expr.textnorm", Namespace)
     yield f"stages: {' '.join(sorted(registry.BUILT_IN))}"
-    for name, command in sorted(typer.main.get_command(app).commands.items()):
+    for name, command in sorted(app.commands.items()):
         yield f"textnorm {name} {' '.join(flag for parameter in command.params for flag in parameter.opts)}"
         yield f"command.{name}{command_signature(command)}"
 

@@ -3,7 +3,6 @@
 import hashlib
 
 import pytest
-import typer
 
 from tests.conftest import ROOT, SAMPLES
 from tests.surface import broken, described, surface
@@ -87,7 +86,7 @@ def test_a_change_to_real_code_is_seen():
 
 def test_the_docs_name_every_flag():
     docs = "".join(page.read_text(encoding="utf-8") for page in ROOT.glob("docs/*.md"))
-    commands = typer.main.get_command(app).commands.values()
+    commands = app.commands.values()
     flags = {
         flag for command in commands for parameter in command.params for flag in parameter.opts if flag[:2] == "--"
     }

@@ -15,7 +15,7 @@ def without_scanner(path, target):
     header, stored = unpack_table(path.read_bytes(), path)
     arrays = {name: array({1: "B", 2: "H", 4: "I"}[size], stored[name]) for name, size, *_ in header["arrays"]}
     arrays["scanner.targets"] = array("H", bytes(len(stored["scanner.targets"])))
-    target.write_bytes(pack_table(header, arrays))
+    target.write_bytes(pack_table(header, arrays, 1))
     return target
 
 

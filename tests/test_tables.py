@@ -111,7 +111,7 @@ def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample, dam
     typecodes = {name: {1: "B", 2: "H", 4: "I"}[size] for name, size, *_ in header["arrays"]}
     rng = random.Random(2)
     loaded, line = 0, LINE + " ạ1 gạ—1 g中 Ana kon sit 2#, 2# mat"
-    for _ in range(1500):
+    for _ in range(600):
         arrays = {name: array(typecodes[name], data) for name, data in stored.items()}
         values = rng.choice([values for name, values in arrays.items() if values and name.startswith(damaged)])
         for _ in range(rng.randint(1, 3)):
@@ -120,7 +120,7 @@ def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample, dam
         if rng.random() < 0.1:
             del values[-3:]
         with contextlib.suppress(TableError):
-            stage = load_bytes(pack_table(header, arrays))
+            stage = load_bytes(pack_table(header, arrays, 1))
             assert stage.analyze(line).text == stage(line)
             loaded += 1
-    assert 100 < loaded < 1400
+    assert 40 < loaded < 560

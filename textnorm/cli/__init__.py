@@ -6,9 +6,8 @@ import os
 import signal
 import sys
 import warnings
-from typing import Annotated
 
-import typer
+import click
 
 from textnorm import __version__
 from textnorm.cli.compile import compile_grammars
@@ -23,35 +22,12 @@ from textnorm.cli.values import values
 from textnorm.cli.wer import wer
 from textnorm.core.errors import SettingError, TextnormError
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(normalize)
-app.command()(fit)
-app.command()(run)
-app.command()(train)
-app.command()(index)
-app.command()(noise)
-app.command()(evaluate)
-app.command()(wer)
-app.command()(explain)
-app.command()(values)
-app.command()(check)
-app.command()(graphemes)
-app.command()(languages)
-app.command("compile")(compile_grammars)
+_COMMANDS = [normalize, fit, run, train, index, noise, evaluate, wer, explain, values, check, graphemes, languages]
 
 
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"textnorm {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
-    ] = False,
-) -> None:
+@click.group(commands=[*_COMMANDS, compile_grammars])
+@click.version_option(__version__, message="textnorm %(version)s")
+def app() -> None:
     """Put text and numbers into one chosen form."""
 
 
@@ -62,7 +38,7 @@ def main() -> None:
     # Leaving by an exception lets a half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     try:
-        # On Windows, typer would expand wildcards itself, in column names too.
+        # On Windows, click would expand wildcards itself, in column names too.
         app(prog_name="textnorm", windows_expand_args=False)
     except TextnormError as error:
         print(f"textnorm: {error}", file=sys.stderr)

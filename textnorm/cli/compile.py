@@ -2,25 +2,31 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from textnorm.catalog import TABLE_SUFFIX
+from textnorm.cli import options as flags
 from textnorm.core.errors import GrammarError, SettingError
 from textnorm.fst.sources import find_sources
 from textnorm.io.output import make_folder, open_output
 from textnorm.io.parallel import usable_cores
 
 
-def compile_grammars(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="A language's folder, or a folder of those.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PATH", help=f"A folder, or one file ending in {TABLE_SUFFIX}.")
-    ] = Path(),
-    check: Annotated[bool, typer.Option("--check", help="Compile nothing; fail if a table is stale.")] = False,
-    force: Annotated[bool, typer.Option("--force", help="Compile the tables that are current too.")] = False,
-) -> None:
+@click.command("compile")
+@click.argument("folder", type=Path, metavar="FOLDER", help="A language's folder, or a folder of those.")
+@click.option(
+    "--output",
+    "-o",
+    type=Path,
+    default=Path(),
+    show_default=True,
+    metavar="PATH",
+    help=f"A folder, or one file ending in {TABLE_SUFFIX}.",
+)
+@click.option("--check", is_flag=True, help="Compile nothing; fail if a table is stale.")
+@click.option("--force", is_flag=True, help="Compile the tables that are current too.")
+def compile_grammars(folder: Path, output: Path, check: bool, force: bool) -> None:
     """Compile grammars into tables. This runs their Python code, and needs pynini."""
     sources = find_sources(folder)
     is_file = output.suffix == TABLE_SUFFIX

@@ -3,9 +3,9 @@
 import json as json_format
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from textnorm.api import load
 from textnorm.catalog import DEFAULT_TASK
@@ -19,46 +19,66 @@ if TYPE_CHECKING:
 _BELOW_THRESHOLD = 3
 
 
+@click.command
+@click.argument("corpus", type=Path, metavar="CORPUS", help="A file of inputs and their accepted answers.")
+@flags.lang
+@flags.task
+@flags.classes
+@flags.skip
+@flags.lexicon_file
+@flags.options
+@flags.grammar_file
+@flags.model
+@flags.vocabulary
+@click.option("--pipeline", type=Path, metavar="PATH", help="Score this pipeline.")
+@flags.allow_code
+@click.option("--predictions", type=Path, metavar="FILE", help="Score another system's outputs.")
+@click.option("--lookup", is_flag=True, help="Score the commonest answers in --train.")
+@click.option("--against", metavar="FILE", help="Compare with these predictions, or with 'lookup'.")
+@click.option("--train", type=Path, metavar="FILE", help="Score seen and unseen items apart.")
+@flags.repeated("--ignore", metavar="A,B", help="Of case, punctuation, final-punctuation and spacing.")
+@flags.repeated("--same-word", metavar="A=B", help="Count word A as B; with no B, drop it. Repeatable.")
+@click.option("--normalize-with", metavar="TASK", help="Apply this task to both sides first.")
+@click.option("--bleu", is_flag=True, help="Also BLEU and chrF.")
+@flags.corpus_format
+@flags.target
+@flags.corpus_columns
+@flags.reverse
+@flags.preprocess
+@flags.encoding
+@click.option("--json", is_flag=True, help="Write the figures as JSON.")
+@click.option("--report", type=Path, metavar="FILE", help="Also write an HTML page.")
+@flags.repeated("--fail-under", metavar="[METRIC=]PERCENT", help="Exit with 3 if a figure is worse. Repeatable.")
 def evaluate(
-    corpus: Annotated[Path, typer.Argument(metavar="CORPUS", help="A file of inputs and their accepted answers.")],
-    lang: flags.Lang = None,
-    task: flags.Task = DEFAULT_TASK,
-    classes: flags.Classes = None,
-    skip: flags.Skip = None,
-    lexicon: flags.LexiconFile = None,
-    option: flags.Options = None,
-    grammar: flags.GrammarFile = None,
-    model: flags.Model = None,
-    vocabulary: flags.Vocabulary = None,
-    pipeline: Annotated[Path | None, typer.Option(metavar="PATH", help="Score this pipeline.")] = None,
-    allow_code: flags.AllowCode = False,
-    predictions: Annotated[Path | None, typer.Option(metavar="FILE", help="Score another system's outputs.")] = None,
-    lookup: Annotated[bool, typer.Option("--lookup", help="Score the commonest answers in --train.")] = False,
-    against: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Compare with these predictions, or with 'lookup'.")
-    ] = None,
-    train: Annotated[Path | None, typer.Option(metavar="FILE", help="Score seen and unseen items apart.")] = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="A,B", help="Of case, punctuation, final-punctuation and spacing.")
-    ] = None,
-    same_word: Annotated[
-        list[str] | None, typer.Option(metavar="A=B", help="Count word A as B; with no B, drop it. Repeatable.")
-    ] = None,
-    normalize_with: Annotated[
-        str | None, typer.Option(metavar="TASK", help="Apply this task to both sides first.")
-    ] = None,
-    bleu: Annotated[bool, typer.Option("--bleu", help="Also BLEU and chrF.")] = False,
-    format: flags.CorpusFormat = None,
-    target: flags.Target = None,
-    columns: flags.CorpusColumns = None,
-    reverse: flags.Reverse = False,
-    preprocess: flags.Preprocess = None,
-    encoding: flags.Encoding = None,
-    json: Annotated[bool, typer.Option("--json", help="Write the figures as JSON.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML page.")] = None,
-    fail_under: Annotated[
-        list[str] | None, typer.Option(metavar="[METRIC=]PERCENT", help="Exit with 3 if a figure is worse. Repeatable.")
-    ] = None,
+    corpus: Path,
+    lang: str | None,
+    task: str,
+    classes: list[str] | None,
+    skip: list[str] | None,
+    lexicon: Path | None,
+    option: list[str] | None,
+    grammar: Path | None,
+    model: str | None,
+    vocabulary: Path | None,
+    pipeline: Path | None,
+    allow_code: bool,
+    predictions: Path | None,
+    lookup: bool,
+    against: str | None,
+    train: Path | None,
+    ignore: list[str] | None,
+    same_word: list[str] | None,
+    normalize_with: str | None,
+    bleu: bool,
+    format: str | None,
+    target: Path | None,
+    columns: str | None,
+    reverse: bool,
+    preprocess: str | None,
+    encoding: str | None,
+    json: bool,
+    report: Path | None,
+    fail_under: list[str] | None,
 ) -> None:
     """Score a normalizer against a reference corpus."""
     from textnorm.evaluation.evaluate import evaluate as score
@@ -119,7 +139,7 @@ def _check(result: "Evaluation", thresholds: list[tuple[str, float]]) -> None:
             print(f"textnorm: {metric} is {_figure(value, 2)}, which is worse than {limit:g}", file=sys.stderr)
             failed = True
     if failed:
-        raise typer.Exit(_BELOW_THRESHOLD)
+        raise click.exceptions.Exit(_BELOW_THRESHOLD)
 
 
 def _figure(value: float | None, places: int = 1) -> str:

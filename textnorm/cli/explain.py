@@ -1,33 +1,45 @@
 """`textnorm explain`."""
 
-from typing import Annotated
+from pathlib import Path
 
-import typer
+import click
 
-from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import print_columns, visible
 from textnorm.io.json_output import json_text
 from textnorm.io.lines import STANDARD_STREAM, read_lines
 
 
+@click.command
+@flags.arguments("text", metavar="[TEXT]...", help="With none, each line of standard input.")
+@flags.lang
+@flags.task
+@flags.classes
+@flags.skip
+@flags.lexicon_file
+@flags.options
+@flags.grammar_file
+@flags.model
+@flags.vocabulary
+@flags.markup
+@flags.strip_markup
+@click.option("--candidates", is_flag=True, help="Show every reading, with its cost.")
+@flags.json
 def explain(
-    text: Annotated[
-        list[str] | None, typer.Argument(metavar="[TEXT]...", help="With none, each line of standard input.")
-    ] = None,
-    lang: flags.Lang = None,
-    task: flags.Task = DEFAULT_TASK,
-    classes: flags.Classes = None,
-    skip: flags.Skip = None,
-    lexicon: flags.LexiconFile = None,
-    option: flags.Options = None,
-    grammar: flags.GrammarFile = None,
-    model: flags.Model = None,
-    vocabulary: flags.Vocabulary = None,
-    markup: flags.Markup = None,
-    strip_markup: flags.StripMarkup = False,
-    candidates: Annotated[bool, typer.Option("--candidates", help="Show every reading, with its cost.")] = False,
-    json: flags.Json = False,
+    text: list[str] | None,
+    lang: str | None,
+    task: str,
+    classes: list[str] | None,
+    skip: list[str] | None,
+    lexicon: Path | None,
+    option: list[str] | None,
+    grammar: Path | None,
+    model: str | None,
+    vocabulary: Path | None,
+    markup: str | None,
+    strip_markup: bool,
+    candidates: bool,
+    json: bool,
 ) -> None:
     """Show each edit, with its class and its rule."""
     stage = flags.load_stage(

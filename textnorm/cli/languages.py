@@ -1,8 +1,6 @@
 """`textnorm languages`."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from textnorm import catalog
 from textnorm.cli.terminal import print_columns
@@ -11,9 +9,9 @@ from textnorm.fst.table import load_table
 from textnorm.tasks.loading import classes_of
 
 
-def languages(
-    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Also list classes and options.")] = False,
-) -> None:
+@click.command
+@click.option("--verbose", "-v", is_flag=True, help="Also list classes and options.")
+def languages(verbose: bool) -> None:
     """List the languages of each task."""
     for task, codes in catalog.languages_by_task().items():
         print(task)

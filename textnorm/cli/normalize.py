@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from textnorm.api import load
-from textnorm.catalog import DEFAULT_TASK
 from textnorm.cli import options as flags
 from textnorm.cli.pipelines import run_job, show_dry_run
 from textnorm.core.errors import SettingError
@@ -18,47 +17,64 @@ from textnorm.pipeline.engine import Engine
 from textnorm.pipeline.text_job import TextJob
 
 
+@click.command
+@flags.arguments("inputs", metavar="[INPUT]...", help="Files, globs or folders. With none, or -, standard input.")
+@flags.lang
+@flags.task
+@flags.output
+@flags.repeated("--column", "-c", metavar="NAME", help="A table's column, or with no header its number. Repeatable.")
+@click.option("--into", metavar="NAME", help="Write to a new column, such as spoken or {column}_spoken.")
+@flags.classes
+@flags.skip
+@flags.lexicon_file
+@flags.options
+@flags.grammar_file
+@flags.model
+@flags.vocabulary
+@flags.markup
+@flags.strip_markup
+@flags.json
+@flags.format
+@flags.encoding
+@flags.separator
+@flags.sheet
+@flags.on_error
+@flags.engine
+@flags.address
+@flags.threads
+@flags.quiet
+@click.option("--lang-column", metavar="NAME", help="The column with each row's language, in place of --lang.")
+@flags.quotes
+@flags.dry_run
 def normalize(
-    inputs: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[INPUT]...", help="Files, globs or folders. With none, or -, standard input."),
-    ] = None,
-    lang: flags.Lang = None,
-    task: flags.Task = DEFAULT_TASK,
-    output: flags.Output = "-",
-    column: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--column", "-c", metavar="NAME", help="A table's column, or with no header its number. Repeatable."
-        ),
-    ] = None,
-    into: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Write to a new column, such as spoken or {column}_spoken.")
-    ] = None,
-    classes: flags.Classes = None,
-    skip: flags.Skip = None,
-    lexicon: flags.LexiconFile = None,
-    option: flags.Options = None,
-    grammar: flags.GrammarFile = None,
-    model: flags.Model = None,
-    vocabulary: flags.Vocabulary = None,
-    markup: flags.Markup = None,
-    strip_markup: flags.StripMarkup = False,
-    json: flags.Json = False,
-    format: flags.Format = None,
-    encoding: flags.Encoding = None,
-    separator: flags.Separator = None,
-    sheet: flags.Sheet = None,
-    on_error: flags.OnError = "stop",
-    engine: flags.Engine = "local",
-    address: flags.Address = None,
-    threads: flags.Threads = None,
-    quiet: flags.Quiet = False,
-    lang_column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The column with each row's language, in place of --lang.")
-    ] = None,
-    quotes: flags.Quotes = None,
-    dry_run: flags.DryRun = False,
+    inputs: list[str] | None,
+    lang: str | None,
+    task: str,
+    output: str,
+    column: list[str] | None,
+    into: str | None,
+    classes: list[str] | None,
+    skip: list[str] | None,
+    lexicon: Path | None,
+    option: list[str] | None,
+    grammar: Path | None,
+    model: str | None,
+    vocabulary: Path | None,
+    markup: str | None,
+    strip_markup: bool,
+    json: bool,
+    format: str | None,
+    encoding: str | None,
+    separator: str | None,
+    sheet: str | None,
+    on_error: str,
+    engine: str,
+    address: str | None,
+    threads: int | None,
+    quiet: bool,
+    lang_column: str | None,
+    quotes: str | None,
+    dry_run: bool,
 ) -> None:
     """Normalize text line for line, documents, or the columns of tables."""
     build = load if lang_column is None else _by_language(lang_column, column)

@@ -4,9 +4,9 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from textnorm.cli import options as flags
 from textnorm.cli.progress import progress_bar
@@ -20,27 +20,42 @@ if TYPE_CHECKING:
     from textnorm.pipeline.table_job import TableJob
 
 _MARKS = {".": "point", ",": "comma", "mixed": "both"}
-PipelineFile = Annotated[Path, typer.Argument(metavar="PIPELINE", help="A TOML file, or a folder from 'textnorm fit'.")]
-Inputs = Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, globs or folders.")]
+_pipeline_file = click.argument(
+    "path", type=Path, metavar="PIPELINE", help="A TOML file, or a folder from 'textnorm fit'."
+)
+_inputs = flags.arguments("inputs", required=True, metavar="INPUT...", help="Files, globs or folders.")
 
 
+@click.command
+@_pipeline_file
+@_inputs
+@click.option("--output", "-o", type=Path, required=True, metavar="FOLDER", help="Where to save the fitted pipeline.")
+@click.option("--update", is_flag=True, help="Add this data to what it was fitted on.")
+@flags.format
+@flags.encoding
+@flags.separator
+@flags.sheet
+@flags.engine
+@flags.address
+@flags.allow_code
+@flags.quiet
+@flags.threads
+@flags.quotes
 def fit(
-    path: PipelineFile,
-    inputs: Inputs,
-    output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the fitted pipeline.")
-    ],
-    update: Annotated[bool, typer.Option("--update", help="Add this data to what it was fitted on.")] = False,
-    format: flags.Format = None,
-    encoding: flags.Encoding = None,
-    separator: flags.Separator = None,
-    sheet: flags.Sheet = None,
-    engine: flags.Engine = "local",
-    address: flags.Address = None,
-    allow_code: flags.AllowCode = False,
-    quiet: flags.Quiet = False,
-    threads: flags.Threads = None,
-    quotes: flags.Quotes = None,
+    path: Path,
+    inputs: list[str],
+    output: Path,
+    update: bool,
+    format: str | None,
+    encoding: str | None,
+    separator: str | None,
+    sheet: str | None,
+    engine: str,
+    address: str | None,
+    allow_code: bool,
+    quiet: bool,
+    threads: int | None,
+    quotes: str | None,
 ) -> None:
     """Fit a pipeline on data, and save it."""
     from textnorm.io.tables import ReadOptions
@@ -63,22 +78,38 @@ def fit(
     print(visible("\n".join([*lines, *str(summary).splitlines()[1:]])), file=sys.stderr)
 
 
+@click.command
+@_pipeline_file
+@_inputs
+@flags.output
+@flags.format
+@flags.encoding
+@flags.separator
+@flags.sheet
+@flags.on_error
+@flags.engine
+@flags.address
+@flags.allow_code
+@flags.threads
+@flags.quiet
+@flags.quotes
+@flags.dry_run
 def run(
-    path: PipelineFile,
-    inputs: Inputs,
-    output: flags.Output = "-",
-    format: flags.Format = None,
-    encoding: flags.Encoding = None,
-    separator: flags.Separator = None,
-    sheet: flags.Sheet = None,
-    on_error: flags.OnError = "stop",
-    engine: flags.Engine = "local",
-    address: flags.Address = None,
-    allow_code: flags.AllowCode = False,
-    threads: flags.Threads = None,
-    quiet: flags.Quiet = False,
-    quotes: flags.Quotes = None,
-    dry_run: flags.DryRun = False,
+    path: Path,
+    inputs: list[str],
+    output: str,
+    format: str | None,
+    encoding: str | None,
+    separator: str | None,
+    sheet: str | None,
+    on_error: str,
+    engine: str,
+    address: str | None,
+    allow_code: bool,
+    threads: int | None,
+    quiet: bool,
+    quotes: str | None,
+    dry_run: bool,
 ) -> None:
     """Run a pipeline over files."""
     from textnorm.io.tables import ReadOptions

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import visible
@@ -21,12 +20,12 @@ def _lines(inputs: list[str] | None, encoding: str | None) -> Iterator[tuple[Pat
         yield from ((path, number, line) for number, line in enumerate(read_lines(path, encoding), 1))
 
 
-def check(
-    lang: Annotated[str, typer.Option("--lang", "-l", metavar="CODE", help="The language, such as hi.")],
-    inputs: flags.Inputs = None,
-    json: Annotated[bool, typer.Option("--json", help="Write JSON Lines: one object for each fault.")] = False,
-    encoding: flags.Encoding = None,
-) -> None:
+@click.command
+@click.option("--lang", "-l", required=True, metavar="CODE", help="The language, such as hi.")
+@flags.inputs
+@click.option("--json", is_flag=True, help="Write JSON Lines: one object for each fault.")
+@flags.encoding
+def check(lang: str, inputs: list[str] | None, json: bool, encoding: str | None) -> None:
     """List malformed sequences, with their places and reasons. Exits with 3 if there are any."""
     found = bool(faults("", lang))  # so that a wrong language is reported before any input is awaited
     for path, number, line in _lines(inputs, encoding):
@@ -36,15 +35,15 @@ def check(
             record = {"file": str(path), "line": number, **fault._asdict()}
             print(json_text(record) if json else visible(f"{path}:{number}:{fault.start + 1}: {fault.rule} ({codes})"))
     if found:
-        raise typer.Exit(_FAULTS_FOUND)
+        raise click.exceptions.Exit(_FAULTS_FOUND)
 
 
-def graphemes(
-    inputs: flags.Inputs = None,
-    separator: Annotated[str, typer.Option(metavar="SIGN", help="What to write between syllables.")] = "|",
-    json: Annotated[bool, typer.Option("--json", help="Write each line as a list of roots, signs and marks.")] = False,
-    encoding: flags.Encoding = None,
-) -> None:
+@click.command
+@flags.inputs
+@click.option("--separator", default="|", show_default=True, metavar="SIGN", help="What to write between syllables.")
+@click.option("--json", is_flag=True, help="Write each line as a list of roots, signs and marks.")
+@flags.encoding
+def graphemes(inputs: list[str] | None, separator: str, json: bool, encoding: str | None) -> None:
     """Split each line into written syllables."""
     from textnorm.tasks.text import syllables
 

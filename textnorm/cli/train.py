@@ -3,9 +3,8 @@
 import random
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from textnorm.cli import options as flags
 from textnorm.cli.terminal import visible
@@ -15,44 +14,72 @@ from textnorm.io.paths import expand
 _Files = list[Path] | None
 
 
+@click.command
+@click.argument("corpus", type=Path, metavar="TRAIN", help="Examples, in any format that evaluate reads.")
+@click.option("--output", "-o", type=Path, required=True, metavar="FOLDER", help="Where to save the model.")
+@click.option(
+    "--task", "-t", required=True, metavar="TASK", help="historical, lexical, orthography, capitals, spoken or terms."
+)
+@flags.lang
+@click.option("--method", metavar="NAME", help="memory, wfst (the default), byt5 or hybrid.")
+@click.option("--dev", type=Path, metavar="FILE", help="Examples to score the model on, for its card.")
+@flags.repeated("--wordlist", type=Path, metavar="FILE", help="Modern words, in place of wordfreq. Repeatable.")
+@flags.repeated("--mapping", type=Path, metavar="FILE", help="Letters, where TRAIN is clean text. Repeatable.")
+@flags.vocabulary
+@click.option("--encoder", metavar="NAME", help="For terms: a sentence encoder.")
+@click.option("--cross-encoder", metavar="NAME", help="For terms: a cross-encoder.")
+@click.option("--base", metavar="NAME", help="A checkpoint to fine-tune.")
+@click.option("--framing", metavar="NAME", help="word, context or sentence.")
+@click.option("--steps", type=click.IntRange(1), metavar="N", help="The most steps; by default 20 epochs.")
+@click.option(
+    "--pretrain",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Steps on synthetic noise, before those.",
+)
+@click.option(
+    "--subwords",
+    type=click.IntRange(0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="SentencePiece pieces, in place of bytes.",
+)
+@flags.seed
+@flags.corpus_format
+@flags.target
+@flags.corpus_columns
+@flags.reverse
+@flags.preprocess
+@flags.encoding
+@flags.quiet
 def train(
-    corpus: Annotated[Path, typer.Argument(metavar="TRAIN", help="Examples, in any format that evaluate reads.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the model.")],
-    task: Annotated[
-        str,
-        typer.Option(
-            "--task", "-t", metavar="TASK", help="historical, lexical, orthography, capitals, spoken or terms."
-        ),
-    ],
-    lang: flags.Lang = None,
-    method: Annotated[
-        str | None, typer.Option(metavar="NAME", help="memory, wfst (the default), byt5 or hybrid.")
-    ] = None,
-    dev: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Examples to score the model on, for its card.")
-    ] = None,
-    wordlist: Annotated[
-        _Files, typer.Option(metavar="FILE", help="Modern words, in place of wordfreq. Repeatable.")
-    ] = None,
-    mapping: Annotated[
-        _Files, typer.Option(metavar="FILE", help="Letters, where TRAIN is clean text. Repeatable.")
-    ] = None,
-    vocabulary: flags.Vocabulary = None,
-    encoder: Annotated[str | None, typer.Option(metavar="NAME", help="For terms: a sentence encoder.")] = None,
-    cross_encoder: Annotated[str | None, typer.Option(metavar="NAME", help="For terms: a cross-encoder.")] = None,
-    base: Annotated[str | None, typer.Option(metavar="NAME", help="A checkpoint to fine-tune.")] = None,
-    framing: Annotated[str | None, typer.Option(metavar="NAME", help="word, context or sentence.")] = None,
-    steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="The most steps; by default 20 epochs.")] = None,
-    pretrain: Annotated[int, typer.Option(min=0, metavar="N", help="Steps on synthetic noise, before those.")] = 0,
-    subwords: Annotated[int, typer.Option(min=0, metavar="N", help="SentencePiece pieces, in place of bytes.")] = 0,
-    seed: flags.Seed = 0,
-    format: flags.CorpusFormat = None,
-    target: flags.Target = None,
-    columns: flags.CorpusColumns = None,
-    reverse: flags.Reverse = False,
-    preprocess: flags.Preprocess = None,
-    encoding: flags.Encoding = None,
-    quiet: flags.Quiet = False,
+    corpus: Path,
+    output: Path,
+    task: str,
+    lang: str | None,
+    method: str | None,
+    dev: Path | None,
+    wordlist: _Files,
+    mapping: _Files,
+    vocabulary: Path | None,
+    encoder: str | None,
+    cross_encoder: str | None,
+    base: str | None,
+    framing: str | None,
+    steps: int | None,
+    pretrain: int,
+    subwords: int,
+    seed: int,
+    format: str | None,
+    target: Path | None,
+    columns: str | None,
+    reverse: bool,
+    preprocess: str | None,
+    encoding: str | None,
+    quiet: bool,
 ) -> None:
     """Train a normalizer on your own examples. Run it again to resume a network."""
     from textnorm.training.train import train as run
@@ -69,25 +96,32 @@ def train(
         print(visible((output / "README.md").read_text(encoding="utf-8").partition("## Scores\n\n")[2]), end="")
 
 
-def index(
-    vocabulary: Annotated[Path, typer.Argument(metavar="VOCABULARY", help="A table of ids and names, or OBO.")],
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="FOLDER", help="Where to save the index.")],
-    encoder: Annotated[str, typer.Option(metavar="NAME", show_default=False, help="A sentence encoder.")] = "",
-    encoding: flags.Encoding = None,
-) -> None:
+@click.command
+@click.argument("vocabulary", type=Path, metavar="VOCABULARY", help="A table of ids and names, or OBO.")
+@click.option("--output", "-o", type=Path, required=True, metavar="FOLDER", help="Where to save the index.")
+@click.option("--encoder", default="", metavar="NAME", help="A sentence encoder.")
+@flags.encoding
+def index(vocabulary: Path, output: Path, encoder: str, encoding: str | None) -> None:
     """Index a vocabulary once, for use with --model."""
     from textnorm.terms import Terms
 
     Terms({"vocabulary": str(vocabulary), "options": {"encoder": encoder, "encoding": encoding or ""}}).save(output)
 
 
-def noise(
-    mapping: Annotated[Path, typer.Option(metavar="FILE", help="Each letter, and what writers type for it.")],
-    inputs: flags.Inputs = None,
-    level: Annotated[float, typer.Option(metavar="PERCENT", help="The share of letters that a writer replaces.")] = 100,
-    seed: flags.Seed = 0,
-    encoding: flags.Encoding = None,
-) -> None:
+@click.command
+@click.option("--mapping", type=Path, required=True, metavar="FILE", help="Each letter, and what writers type for it.")
+@flags.inputs
+@click.option(
+    "--level",
+    type=float,
+    default=100,
+    show_default=True,
+    metavar="PERCENT",
+    help="The share of letters that a writer replaces.",
+)
+@flags.seed
+@flags.encoding
+def noise(mapping: Path, inputs: list[str] | None, level: float, seed: int, encoding: str | None) -> None:
     """Write each line of clean text as it might be typed in another language's letters."""
     from textnorm.tasks.learned.noise import noisy, read_mapping
 

@@ -2,9 +2,9 @@
 
 from datetime import timedelta
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
 from textnorm.cli import options as flags
 from textnorm.io.json_output import json_text
@@ -12,11 +12,11 @@ from textnorm.io.lines import read_lines
 from textnorm.io.paths import expand
 
 
-def values(
-    lang: Annotated[str, typer.Option("--lang", "-l", metavar="TAG", help="The language, such as de or en-GB.")],
-    inputs: flags.Inputs = None,
-    encoding: flags.Encoding = None,
-) -> None:
+@click.command
+@click.option("--lang", "-l", required=True, metavar="TAG", help="The language, such as de or en-GB.")
+@flags.inputs
+@flags.encoding
+def values(lang: str, inputs: list[str] | None, encoding: str | None) -> None:
     """Write each number, sum, measure, date and time in the text as a line of JSON."""
     from textnorm.tasks.values import values as find
 

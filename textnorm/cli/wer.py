@@ -5,9 +5,9 @@ import shutil
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from textnorm.api import load
 from textnorm.cli import options as flags
@@ -23,27 +23,49 @@ _LABELS = ("REF", "HYP", "")
 _Column = tuple[str, str, str]  # the reference's word, the hypothesis's, and the kind of error
 
 
+@click.command
+@click.argument("reference", type=Path, metavar="REF", help="What was said, or a manifest with both sides.")
+@click.argument("hypothesis", type=Path, required=False, metavar="[HYP]", help="What the recognizer wrote.")
+@flags.lang
+@click.option("--format", metavar="NAME[,NAME]", help="lines, kaldi, trn or manifest; found by default.")
+@click.option("--keys", metavar="REF,HYP", help="The keys of the texts in a manifest.")
+@click.option("--id-key", metavar="KEY", help="The key of the id in a manifest, or none.")
+@click.option(
+    "--missing",
+    default="stop",
+    show_default=True,
+    metavar="stop|empty|skip",
+    help="What to do about an id that only one file has.",
+)
+@flags.skip
+@flags.lexicon_file
+@flags.repeated("--ignore", metavar="spacing", help="Count no spaces in the CER, as for Thai.")
+@flags.encoding
+@click.option(
+    "--worst",
+    type=click.IntRange(0),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="How many of the worst transcripts to show.",
+)
+@click.option("--json", is_flag=True, help="Write the figures as JSON, with rates as fractions.")
+@click.option("--report", type=Path, metavar="FILE", help="Also write an HTML page.")
 def wer(
-    reference: Annotated[Path, typer.Argument(metavar="REF", help="What was said, or a manifest with both sides.")],
-    hypothesis: Annotated[Path | None, typer.Argument(metavar="[HYP]", help="What the recognizer wrote.")] = None,
-    lang: flags.Lang = None,
-    format: Annotated[
-        str | None, typer.Option(metavar="NAME[,NAME]", help="lines, kaldi, trn or manifest; found by default.")
-    ] = None,
-    keys: Annotated[str | None, typer.Option(metavar="REF,HYP", help="The keys of the texts in a manifest.")] = None,
-    id_key: Annotated[str | None, typer.Option(metavar="KEY", help="The key of the id in a manifest, or none.")] = None,
-    missing: Annotated[
-        str, typer.Option(metavar="stop|empty|skip", help="What to do about an id that only one file has.")
-    ] = "stop",
-    skip: flags.Skip = None,
-    lexicon: flags.LexiconFile = None,
-    ignore: Annotated[
-        list[str] | None, typer.Option(metavar="spacing", help="Count no spaces in the CER, as for Thai.")
-    ] = None,
-    encoding: flags.Encoding = None,
-    worst: Annotated[int, typer.Option(min=0, metavar="N", help="How many of the worst transcripts to show.")] = 5,
-    json: Annotated[bool, typer.Option("--json", help="Write the figures as JSON, with rates as fractions.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write an HTML page.")] = None,
+    reference: Path,
+    hypothesis: Path | None,
+    lang: str | None,
+    format: str | None,
+    keys: str | None,
+    id_key: str | None,
+    missing: str,
+    skip: list[str] | None,
+    lexicon: Path | None,
+    ignore: list[str] | None,
+    encoding: str | None,
+    worst: int,
+    json: bool,
+    report: Path | None,
 ) -> None:
     """Score speech recognition by WER and CER, with both sides in the scoring form."""
     from textnorm.evaluation.matching import Matching

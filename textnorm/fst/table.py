@@ -68,10 +68,11 @@ class CompiledGrammar:
         return load_table, (self.path,)
 
 
-def pack_table(header: Mapping[str, Any], arrays: Mapping[str, "array[int]"]) -> bytes:
+def pack_table(header: Mapping[str, Any], arrays: Mapping[str, "array[int]"], level: int = 19) -> bytes:
+    """`level` is that of zstd."""
     planes, layout = {}, []
     for name, values in arrays.items():
-        planes[name], differenced = _packed_array(values, _fields(name))
+        planes[name], differenced = _packed_array(values, _fields(name), level)
         layout.append([name, values.itemsize, len(values) // _fields(name), list(map(len, planes[name])), *differenced])
     described = zlib.compress(json.dumps({**header, "arrays": layout}, separators=(",", ":")).encode())
     body = b"".join([_HEADER_SIZE.pack(len(described)), described, *chain(*planes.values())])
@@ -171,23 +172,25 @@ def _plane_offsets(item_size: int, record_size: int) -> list[int]:
     return [start + byte for start in range(0, record_size, item_size) for byte in order]
 
 
-def _packed_array(values: "array[int]", fields: int) -> tuple[list[bytes], list[int]]:
+def _packed_array(values: "array[int]", fields: int, level: int) -> tuple[list[bytes], list[int]]:
     """Returns the planes, and the fields that hold differences from the record before, where those pack smaller."""
     planes: list[bytes] = []
     differenced: list[int] = []
     for field in range(fields):
         column = values[field : len(values) // fields * fields : fields]
-        own = _packed_planes(column)
+        own = _packed_planes(column, level)
         if values.itemsize == 4:
-            steps = _packed_planes(array("I", ((new - old) % 2**32 for old, new in pairwise(chain([0], column)))))
+            steps = _packed_planes(
+                array("I", ((new - old) % 2**32 for old, new in pairwise(chain([0], column)))), level
+            )
             if sum(map(len, steps)) < sum(map(len, own)):
                 own, differenced = steps, [*differenced, field]
         planes += own
     return planes, differenced
 
 
-def _packed_planes(values: "array[int]") -> list[bytes]:
+def _packed_planes(values: "array[int]", level: int) -> list[bytes]:
     """The first byte of every record, then the second, and so on. That halves the size, and zeros take none."""
     data, size = values.tobytes(), values.itemsize
     planes = (data[offset::size] for offset in _plane_offsets(size, size))
-    return [zstd.compress(plane, 19) if plane.strip(b"\0") else b"" for plane in planes]
+    return [zstd.compress(plane, level) if plane.strip(b"\0") else b"" for plane in planes]
