@@ -7,6 +7,7 @@ from itertools import compress
 from operator import ne
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from textnorm.core._utf8 import count_changed_lines
 from textnorm.core.edits import Analysis, Candidates
 from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_batch, checked_text
 from textnorm.core.summary import Summary
@@ -136,7 +137,7 @@ class Chain(ConfiguredStage):
 
         (result,) = self.run_stages([lines], apply)
         changed = [each.changed for each in summaries if each.changed]
-        count = sum(changed) if len(changed) < 2 else sum(map(ne, lines.splitlines(), result.splitlines()))
+        count = sum(changed) if len(changed) < 2 else count_changed_lines(lines, result)
         return result, Summary(changed=count, edits=sum((each.edits for each in summaries), Counter()))
 
     def normalize_column(self, texts: "pl.Series") -> "tuple[pl.Series, Counter[str]]":

@@ -134,6 +134,7 @@ cdef class StringViews:
         cdef Job job
         memset(&job, 0, sizeof(Job))
         job.records_edits = True
+        decoder.begin(&job)
         try:
             with nogil:
                 fill_zeros(&validity.buffer, self.length // 8 + 1)
@@ -158,6 +159,7 @@ cdef class StringViews:
             data.buffer, job.out = job.out, data.buffer
             return validity, starts, data, memoryview(counts).cast("q")
         finally:
+            decoder.end(&job)
             release(&job)
 
 

@@ -1,7 +1,7 @@
 # cython: language_level=3
 """Growable memory and UTF-8 steps, usable without the GIL. They are safe on bytes that are not UTF-8."""
 
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport realloc
 from libc.string cimport memcpy
 
@@ -94,3 +94,17 @@ cdef inline size_t count_characters(const uint8_t* text, size_t size) noexcept n
     for index in range(size):
         count += not continues(text[index])
     return count
+
+
+cdef inline const uint8_t* line_end(const uint8_t* text, const uint8_t* end) noexcept nogil:
+    """Returns the first LF or CR, or else `end`."""
+    cdef uint64_t eight, feeds, returns
+    while end - text >= 8:
+        memcpy(&eight, text, 8)
+        feeds, returns = eight ^ 0x0A0A0A0A0A0A0A0AULL, eight ^ 0x0D0D0D0D0D0D0D0DULL
+        if ((feeds - 0x0101010101010101ULL) & ~feeds | (returns - 0x0101010101010101ULL) & ~returns) & 0x8080808080808080ULL:
+            break
+        text += 8
+    while text < end and text[0] != 10 and text[0] != 13:
+        text += 1
+    return text

@@ -2,7 +2,7 @@
 """Reads the words on both sides of a match, and prices the clause that they make. docs/clauses.md describes it."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from textnorm.fst._buffer cimport Buffer, continues, first_character, reserve, width
 from textnorm.fst._machines cimport (
@@ -29,6 +29,8 @@ cdef enum:
     LOOKAHEAD = 4  # bytes after a token that can change what it is
     DOT = 46
     COMMA = 44
+    LONGEST_TAGGED = 26  # bytes of a word whose token is kept
+    TAGGED_BITS = 13
 
 ctypedef struct Span:
     size_t start
@@ -45,6 +47,11 @@ ctypedef struct Side:
     size_t edit
     bint ended
 
+ctypedef struct Tagged:
+    uint32_t token
+    uint8_t size
+    uint8_t word[LONGEST_TAGGED]
+
 # One thread's view of the clause. All zeros is a valid start.
 ctypedef struct Clause:
     Span edits[MAX_WORDS]  # the latest matches in this text, as a ring
@@ -57,6 +64,7 @@ ctypedef struct Clause:
     bint reached_end  # set when a context or a clause looked at the end of the text
     Side sides[2]
     Buffer known
+    Buffer tagged  # the latest words, by a hash of each
 
 
 cdef inline void remember(Clause* clause, size_t start, size_t end, uint32_t rule) noexcept nogil:
@@ -155,10 +163,26 @@ cdef inline uint32_t word_token(const Clauses* clauses, const Clause* clause, si
     return WORD_TOKENS + clauses.labels[node] * (clauses.prefix_count + 1) * SHAPES + variant
 
 
+cdef inline uint32_t known_word_token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
+    cdef uint64_t first, last
+    cdef size_t size = end - start
+    if size > LONGEST_TAGGED or start + 8 > clause.size or end < 8 or end > clause.size:
+        return word_token(clauses, clause, start, end)
+    memcpy(&first, clause.text + start, 8)
+    memcpy(&last, clause.text + end - 8, 8)
+    # Where the low byte comes last, a short word is only hashed with its neighbours, and so is found less often.
+    first = first << 8 * (8 - size) if size < 8 else first + 3 * last
+    cdef Tagged* each = <Tagged*>clause.tagged.data + ((first ^ first >> 32) * 0x9E3779B97F4A7C15ULL >> 64 - TAGGED_BITS)
+    if each.size != size or memcmp(each.word, clause.text + start, size):
+        each.token, each.size = word_token(clauses, clause, start, end), size
+        memcpy(each.word, clause.text + start, size)
+    return each.token
+
+
 cdef inline uint32_t token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
     cdef uint16_t first = character(clauses, clause, start)
     if is_in_word(first >> 8):
-        return word_token(clauses, clause, start, end)
+        return known_word_token(clauses, clause, start, end)
     if first >> 8 == SIGN:
         return SIGN_TOKENS + 2 * (first & 0xFF) + (
             kind_before(clauses, clause, start) == SPACE or kind_at(clauses, clause, end) == SPACE
@@ -294,13 +318,21 @@ cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_
     return NO_COST
 
 
+cdef inline bint has_choices(const Clauses* clauses, size_t rule) noexcept nogil:
+    return clauses.choice_starts != NULL and clauses.choice_starts[rule] != clauses.choice_starts[rule + 1]
+
+
 cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule, uint32_t bound) except -1 nogil:
     """What a rule's choices cost together, or NO_COST if the rule does not apply or they reach the bound."""
     cdef uint32_t index, choice, total = 0
     cdef size_t size = 2 * (clauses.choice_count + clauses.block_count) + clauses.pattern_count
-    if clauses.choice_starts == NULL or clauses.choice_starts[rule] == clauses.choice_starts[rule + 1]:
+    if not has_choices(clauses, rule):
         return 0
     if not clause.is_open:
+        if not clause.tagged.size:
+            reserve(&clause.tagged, sizeof(Tagged) << TAGGED_BITS)
+            clause.tagged.size = sizeof(Tagged) << TAGGED_BITS
+            memset(clause.tagged.data, 0, clause.tagged.size)
         reserve(&clause.known, size)
         memset(clause.known.data, 0, size)
         clause.sides[LEFT].position, clause.sides[LEFT].edit = clause.start, clause.edit_count

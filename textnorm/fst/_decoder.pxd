@@ -16,14 +16,14 @@ ctypedef struct EditSpan:
     size_t rule
     size_t matched  # the bytes that the rule read: one more than the edit's, if a full stop stayed
 
-# One thread's output and working memory. All zeros is a valid start.
+# One thread's output and working memory.
 ctypedef struct Job:
     Buffer out
     Buffer edits
     bint records_edits
     size_t text_start  # where the current text begins in `out`
     Buffer reading
-    Scratch scratch
+    Scratch* scratch  # lent by the decoder
 
 
 cdef class Decoder:
@@ -31,6 +31,10 @@ cdef class Decoder:
     cdef Lexicon lexicon
     cdef bytes mode_bytes
     cdef const uint8_t* modes
+    cdef Buffer idle  # pointers to the scratches that no job has
+    cdef size_t scratch_count
+    cdef int begin(self, Job* job) except -1
+    cdef void end(self, Job* job) noexcept
     cdef int rewrite(self, Job* job, const uint8_t* text, size_t size) except -1 nogil
 
 cdef void release(Job* job) noexcept nogil

@@ -4,13 +4,14 @@
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_DecodeUTF8, PyUnicode_KIND
 from libc.stdint cimport int64_t, uint32_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcmp, memset
 
 from textnorm.fst._buffer cimport (
-    append, continues, count_characters, first_character, last_character, put_character, reserve, width
+    append, continues, count_characters, first_character, last_character, line_end, put_character, reserve, width
 )
 from textnorm.fst._clauses cimport remember
+from textnorm.fst._lazy cimport free_lazy
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport Grammar, in_word, upper
 from textnorm.fst._scanner cimport Window, next_stretch, scan
@@ -33,9 +34,6 @@ cdef void release(Job* job) noexcept nogil:
     free(job.out.data)
     free(job.edits.data)
     free(job.reading.data)
-    free(job.scratch.costs.data)
-    free(job.scratch.nodes.data)
-    free(job.scratch.clause.known.data)
 
 
 cdef int write_edit(
@@ -74,7 +72,7 @@ cdef Py_ssize_t rewrite_match(
     """Writes what the best rule at `start` gives. Returns how many bytes it took, or 0 if none matches."""
     cdef Match match
     if not choose(
-        grammar, modes, &job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
+        grammar, modes, job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
         text + start, start, limit - start, size - start, &match,
     ):
         return 0
@@ -116,7 +114,7 @@ cdef Py_ssize_t write_match(
     cdef Buffer* reading = &job.reading
     cdef size_t end = start + match.size
     reading.size = 0
-    if not transduce(grammar, &job.scratch, match.rule, text + start, match.size, reading):
+    if not transduce(grammar, job.scratch, match.rule, text + start, match.size, reading):
         return 0
     # An abbreviation's dot that also ends the sentence stays outside the edit.
     if match.size > 1 and text[end - 1] == FULL_STOP and reading.size:
@@ -136,12 +134,42 @@ cdef Py_ssize_t write_match(
 
 
 cdef class Decoder:
-    """A table's machines with one choice of rules, and a lexicon. It is never changed, so threads share it."""
+    """A table's machines with one choice of rules, and a lexicon. Threads share it."""
 
     def __cinit__(self, Machines machines not None, bytes modes not None, Lexicon lexicon not None):
         if <size_t>len(modes) != machines.grammar.rule_count:
             raise ValueError("there must be one mode for each rule")
         self.machines, self.lexicon, self.mode_bytes, self.modes = machines, lexicon, modes, modes
+
+    def __dealloc__(self):
+        cdef size_t index
+        cdef Scratch* scratch
+        for index in range(self.idle.size // sizeof(Scratch*)):
+            scratch = (<Scratch**>self.idle.data)[index]
+            free_lazy(&scratch.lazy)
+            free(scratch.nodes.buffer.data)
+            free(scratch.recent.data)
+            free(scratch.clause.known.data)
+            free(scratch.clause.tagged.data)
+            free(scratch)
+        free(self.idle.data)
+
+    cdef int begin(self, Job* job) except -1:
+        """Lends the job a scratch, with what earlier jobs filled in. The GIL keeps threads from getting the same."""
+        if not self.idle.size:
+            reserve(&self.idle, (self.scratch_count + 1) * sizeof(Scratch*))
+            job.scratch = <Scratch*>calloc(1, sizeof(Scratch))
+            if job.scratch == NULL:
+                raise MemoryError()
+            self.scratch_count += 1
+        else:
+            self.idle.size -= sizeof(Scratch*)
+            job.scratch = (<Scratch**>(self.idle.data + self.idle.size))[0]
+        return 0
+
+    cdef void end(self, Job* job) noexcept:
+        (<Scratch**>(self.idle.data + self.idle.size))[0], job.scratch = job.scratch, NULL
+        self.idle.size += sizeof(Scratch*)
 
     cdef int rewrite(self, Job* job, const uint8_t* text, size_t size) except -1 nogil:
         """Appends the normalized `text` to the job's output."""
@@ -184,25 +212,26 @@ cdef class Decoder:
         """The normalized lines, how many of them changed, and the count of edits by rule number."""
         cdef Job job
         cdef const uint8_t* data = text
-        cdef size_t size = len(text), index, changed = 0, line_end = 0
+        cdef size_t size = len(text), index, changed = 0, counted_to = 0
         cdef const EditSpan* edit
         cdef bytearray counted = bytearray((self.machines.grammar.rule_count + 1) * sizeof(int64_t))
         cdef int64_t* counts = <int64_t*><char*>counted
         memset(&job, 0, sizeof(Job))
         job.records_edits = True
+        self.begin(&job)
         try:
             with nogil:
                 self.rewrite(&job, data, size)
                 for index in range(job.edits.size // sizeof(EditSpan)):
                     edit = <EditSpan*>job.edits.data + index
                     counts[edit.rule] += 1
-                    if edit.start >= line_end:
+                    if edit.start >= counted_to:
                         changed += 1
-                        line_end = edit.end
-                        while line_end < size and not breaks_line(data[line_end]):
-                            line_end += 1
-            return PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size), changed, memoryview(counted).cast("q")
+                        counted_to = line_end(data + edit.end, data + size) - data
+            result = PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size) if changed else text
+            return result, changed, memoryview(counted).cast("q")
         finally:
+            self.end(&job)
             release(&job)
 
     def rewrite_all(self, list texts not None):
@@ -214,6 +243,7 @@ cdef class Decoder:
         cdef list results = list(texts)
         cdef size_t index, count = len(results), start = 0
         memset(&job, 0, sizeof(Job))
+        self.begin(&job)
         try:
             for text in results:
                 source = characters_of(text)
@@ -237,6 +267,7 @@ cdef class Decoder:
         finally:
             free(sources.data)
             free(encoded.data)
+            self.end(&job)
             release(&job)
 
     def replacements(self, text):
@@ -249,6 +280,7 @@ cdef class Decoder:
         cdef list found = []
         memset(&job, 0, sizeof(Job))
         job.records_edits = True
+        self.begin(&job)
         try:
             with nogil:
                 encode(&source, &encoded)
@@ -263,6 +295,7 @@ cdef class Decoder:
             return found
         finally:
             free(encoded.data)
+            self.end(&job)
             release(&job)
 
     def readings(self, text):
@@ -278,15 +311,16 @@ cdef class Decoder:
         memset(&job, 0, sizeof(Job))
         memset(&trial, 0, sizeof(Job))
         job.records_edits = True
+        self.begin(&job)
         try:
             encode(&source, &encoded)
             self.rewrite(&job, encoded.data, encoded.size)
-            job.scratch.clause.edit_count = 0
+            trial.scratch, job.scratch.clause.edit_count = job.scratch, 0
             for index in range(job.edits.size // sizeof(EditSpan)):
                 edit = (<EditSpan*>job.edits.data)[index]
                 found.size = 0
                 weigh(
-                    grammar, &job.scratch, job.out.data, edit.output_start, encoded.data + edit.start, edit.start,
+                    grammar, job.scratch, job.out.data, edit.output_start, encoded.data + edit.start, edit.start,
                     edit.matched, encoded.size - edit.start, &found,
                 )
                 if edit.matched:
@@ -311,6 +345,7 @@ cdef class Decoder:
         finally:
             free(encoded.data)
             free(found.data)
+            self.end(&job)
             release(&job)
             release(&trial)
 

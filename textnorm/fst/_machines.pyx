@@ -77,6 +77,7 @@ cdef class Machines:
         self.arrays.setdefault("places", bytearray(4 * part_count))
         grammar.places = self.words("places", part_count, MAX_PARTS)
         grammar.rules = <const Rule*>self.view("rules", sizeof(Rule), &grammar.rule_count)
+        require(grammar.rule_count < 1 << 22, "rules")
         for index in range(grammar.rule_count):
             rule = &grammar.rules[index]
             require(rule.before < grammar.before_count and rule.after < grammar.after_count, "rules")
@@ -187,7 +188,7 @@ cdef class Machines:
         self.view(name + ".list_starts", 4, &lists)
         self.view(name + ".entries", 4, &entries)
         # The last record is no state: it only ends the exceptions of the one before.
-        require(states > START + 1, name + ".states")
+        require(START + 1 < states <= STATE_MASK + 1 and lists < 1 << 28, name + ".states")
         states -= 1
         matcher.rows = self.words(name + ".rows", rows * 16, blocks)
         matcher.blocks = self.words(name + ".blocks", blocks * 16, states)
@@ -215,3 +216,14 @@ def add_up(bytearray data, Py_ssize_t field, Py_ssize_t fields):
     while index < count:
         values[index] += values[index - fields]
         index += fields
+
+
+def spread(bytes plane not None, bytearray data not None, size_t offset, size_t stride):
+    """Does `data[offset::stride] = plane`, several times faster."""
+    cdef const uint8_t* source = plane
+    cdef uint8_t* target = <uint8_t*><char*>data
+    cdef size_t index, count = len(plane)
+    if offset >= stride or <size_t>len(data) // stride != count:
+        raise ValueError("an array has a wrong size")
+    for index in range(count):
+        target[offset + index * stride] = source[index]

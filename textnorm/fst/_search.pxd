@@ -1,14 +1,15 @@
 # cython: language_level=3
 
-from libc.stdint cimport int32_t, uint8_t, uint32_t
+from libc.stdint cimport uint8_t, uint32_t
 
 from textnorm.fst._buffer cimport Buffer
 from textnorm.fst._clauses cimport Clause
+from textnorm.fst._lazy cimport Lazy
 from textnorm.fst._machines cimport Grammar
+from textnorm.fst._viterbi cimport Nodes
 
-# What the decoder does with a rule.
+# What the decoder does with a rule that is not off
 cdef enum:
-    OFF = 0
     APPLY = 1
     KEEP = 2
 
@@ -22,11 +23,11 @@ ctypedef struct Weighed:
     Match match
     uint32_t cost
 
-# Memory that one thread reuses from match to match. All zeros is a valid start.
+# Memory that one thread reuses from text to text, for one decoder. All zeros is a valid start.
 ctypedef struct Scratch:
-    Buffer costs
-    Buffer nodes
-    uint32_t buckets[256]
+    Lazy lazy
+    Nodes nodes
+    Buffer recent  # what rules wrote lately, by a hash of the rule and its text
     Clause clause
     bint reached_limit  # set when a body could have gone on past the room that it had
 

@@ -4,9 +4,10 @@
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport uint8_t
 from libc.stdlib cimport free
-from libc.string cimport memmove
+from libc.string cimport memcpy, memmove
 
 from textnorm.fst._buffer cimport Buffer, append, reserve, width
+from textnorm.fst._clauses cimport Span
 from textnorm.fst._decoder cimport Decoder, Job, apply_entry, apply_match, release
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport MAX_WORDS, Grammar
@@ -29,7 +30,8 @@ cdef class Incremental:
     cdef Decoder decoder
     cdef Job job
     cdef Buffer source
-    cdef size_t position
+    cdef size_t position, edit_count
+    cdef Span edits[MAX_WORDS]  # the clause's, kept here since a scratch is lent for one piece only
 
     def __cinit__(self, Decoder decoder not None):
         self.decoder = decoder
@@ -44,15 +46,23 @@ cdef class Incremental:
         cdef size_t given = self.job.out.size, gone, index
         append(&self.source, <const char*>data, len(data))
         reserve(&self.job.out, 1)
-        self.advance(is_last)
+        self.decoder.begin(&self.job)
+        try:
+            memcpy(self.job.scratch.clause.edits, self.edits, sizeof(self.edits))
+            self.job.scratch.clause.edit_count = self.edit_count
+            self.advance(is_last)
+            memcpy(self.edits, self.job.scratch.clause.edits, sizeof(self.edits))
+            self.edit_count = self.job.scratch.clause.edit_count
+        finally:
+            self.decoder.end(&self.job)
         result = PyUnicode_DecodeUTF8(<const char*>self.job.out.data + given, self.job.out.size - given, "surrogatepass")
         if is_last:
-            self.source.size = self.job.out.size = self.position = self.job.scratch.clause.edit_count = 0
+            self.source.size = self.job.out.size = self.position = self.edit_count = 0
         trim(&self.job.out, self.job.out.size)
         gone = trim(&self.source, self.position)
         self.position -= gone
         for index in range(MAX_WORDS if gone else 0):
-            span = &self.job.scratch.clause.edits[index]
+            span = &self.edits[index]
             span.start, span.end = span.start - min(span.start, gone), span.end - min(span.end, gone)
         return result
 
@@ -69,7 +79,7 @@ cdef class Incremental:
             while self.position < limit:
                 job.scratch.reached_limit = job.scratch.clause.reached_end = False
                 found = choose(
-                    grammar, self.decoder.modes, &job.scratch, job.out.data, job.out.size, text + self.position,
+                    grammar, self.decoder.modes, job.scratch, job.out.data, job.out.size, text + self.position,
                     self.position, limit - self.position, size - self.position, &match,
                 )
                 if not is_last and (job.scratch.clause.reached_end or (job.scratch.reached_limit and entry == NULL)):

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from textnorm import catalog
 from textnorm.core.errors import TableError
-from textnorm.fst._machines import Machines, add_up
+from textnorm.fst._machines import Machines, add_up, spread
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -105,7 +105,7 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
                 plane = decompressor().decompress(body[position : position + size], count + 1)
                 if len(plane) != count:
                     raise ValueError(f"its array {name!r} has a wrong size")
-                values[offset :: len(plane_sizes)] = plane
+                spread(plane, values, offset, len(plane_sizes))
             position += size
         for field in differenced:
             add_up(values, field, len(plane_sizes) // 4)

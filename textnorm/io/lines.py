@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from textnorm.core.errors import InputError
 from textnorm.io import encodings
-from textnorm.io._utf8 import count_line_ends, is_utf8
+from textnorm.core._utf8 import count_line_ends, is_utf8
 from textnorm.io.compression import read_signature, unpacking
 
 STANDARD_STREAM = Path("-")

@@ -9,7 +9,7 @@ import numpy as np
 from libc.stdint cimport int64_t
 from libc.string cimport memcmp
 
-from textnorm.io._utf8 import count_line_ends
+from textnorm.core._utf8 import count_line_ends
 
 cdef enum:
     DEEPEST = 64

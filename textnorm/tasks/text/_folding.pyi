@@ -5,5 +5,5 @@ from textnorm.tasks.text._characters import CharacterTable
 FLAGS: dict[str, int]
 
 def fold(
-    table: CharacterTable, expand: Callable[[str], str], text: str, edits: list[tuple[int, int, str]] | None
-) -> tuple[str, int, int]: ...
+    table: CharacterTable, expand: Callable[[str], str], data: bytes, edits: list[tuple[int, int, str]] | None
+) -> tuple[bytes, int, int]: ...

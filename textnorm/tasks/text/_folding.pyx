@@ -1,12 +1,13 @@
-# cython: language_level=3, boundscheck=False, wraparound=False
+# cython: language_level=3, boundscheck=False, wraparound=False, cdivision=True
 """Replaces characters by a table, and closes each run of separators up to one space."""
 
-from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_DATA, PyUnicode_FromKindAndData, PyUnicode_KIND
-from libc.stdint cimport uint32_t
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free
+from libc.string cimport memcmp
 
-from textnorm.fst._buffer cimport Buffer, reserve
-from textnorm.tasks.text._characters cimport CharacterTable, look_up, read_character
+from textnorm.fst._buffer cimport Buffer, append, count_characters, put_character, reserve
+from textnorm.tasks.text._characters cimport CharacterTable, look_up, take_character
 
 # A character's value is the code point to write, with these flags.
 cdef enum:
@@ -19,7 +20,7 @@ cdef enum:
     DIGIT = 1 << 26
     LETTER = 1 << 27
     LINE_END = 1 << 28
-    LONGEST_EXPANSION = 32
+    KEPT = BETWEEN_DIGITS | BETWEEN_LETTERS | BEFORE_DIGIT
 
 FLAGS = {
     "several": SEVERAL, "separator": SEPARATOR, "between digits": BETWEEN_DIGITS, "between letters": BETWEEN_LETTERS,
@@ -37,50 +38,75 @@ cdef inline bint separates(uint32_t before, uint32_t value, uint32_t after) noex
     )
 
 
-def fold(CharacterTable table not None, expand, str text not None, list edits):
-    """The folded text, its count of edits, and of changed lines. Adds `(start, end, replacement)` to `edits`."""
-    cdef const void* data = PyUnicode_DATA(text)
-    cdef int kind = PyUnicode_KIND(text)
-    cdef Py_ssize_t index = 0, start, size = len(text), count = 0, counted = 0, changed_lines = 0, written = 0, first
+def fold(CharacterTable table not None, expand, bytes data not None, list edits):
+    """Takes UTF-8. Returns it folded, its count of edits, and its count of changed lines.
+
+    Adds `(start, end, replacement)` to `edits`, with offsets in characters.
+    """
+    cdef const uint8_t* text = data
+    cdef size_t index = 0, following = 0, beyond, start, first, size = len(data)
+    cdef size_t count = 0, counted = 0, changed_lines = 0, offset = 0, measured = 0
     cdef uint32_t before = LINE_END, value, after
-    cdef Buffer buffer = Buffer(NULL, 0, 0)
-    cdef uint32_t* out
-    cdef Py_UCS4 character
+    cdef Buffer out = Buffer(NULL, 0, 0)
+    cdef bytes expansion
     try:
-        after = look_up(table, read_character(kind, data, 0)) if size else LINE_END
+        after = look_up(table, take_character(text, &following, size)) if size else LINE_END
         while index < size:
-            buffer.size = written * sizeof(uint32_t)
-            reserve(&buffer, LONGEST_EXPANSION * sizeof(uint32_t))
-            out, start, first, value = <uint32_t*>buffer.data, index, written, after
-            index += 1
-            after = look_up(table, read_character(kind, data, index)) if index < size else LINE_END
+            reserve(&out, size - index + 4)
+            if edits is None and text[index] < 0x80:
+                start, index = index, fold_ascii(table.blocks[0], text, index, size, &out, &before, &count)
+                if index > start:
+                    following = index
+                    after = look_up(table, take_character(text, &following, size))
+            start, first, value, index = index, out.size, after, following
+            after = look_up(table, take_character(text, &following, size)) if index < size else LINE_END
             if separates(before, value, after):
                 while after & SEPARATOR:
-                    value = look_up(table, read_character(kind, data, index + 1)) if index + 1 < size else LINE_END
+                    beyond = following
+                    value = look_up(table, take_character(text, &beyond, size)) if following < size else LINE_END
                     if not separates(SEPARATOR, after, value):
                         break
-                    index, after = index + 1, value
+                    index, following, after = following, beyond, value
                 if not (before | after) & LINE_END:
-                    out[written] = 32
-                    written += 1
+                    append(&out, b" ", 1)
                 value = SEPARATOR
             elif value & SEVERAL:
-                for character in <str>expand(text[start])[:LONGEST_EXPANSION]:
-                    out[written] = character
-                    written += 1
+                expansion = expand(data[start:index].decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass")
+                append(&out, <const char*>expansion, len(expansion))
             else:
-                out[written] = value & CODE
-                written += 1
+                out.size += put_character(out.data + out.size, value & CODE)
             before = value
-            if index - start != 1 or written - first != 1 or out[first] != read_character(kind, data, start):
+            if out.size - first != index - start or memcmp(out.data + first, text + start, index - start):
                 count += 1
                 if edits is not None:
-                    new = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, out + first, written - first)
-                    edits.append((start, index, new))
+                    offset += count_characters(text + measured, start - measured)
+                    new = (<char*>out.data)[first : out.size].decode("utf-8", "surrogatepass")
+                    edits.append((offset, offset + count_characters(text + start, index - start), new))
+                    measured = start
             if after & LINE_END:
                 changed_lines += count > counted
                 counted = count
-        folded = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, buffer.data, written) if count else text
-        return folded, count, changed_lines
+        return PyBytes_FromStringAndSize(<char*>out.data, out.size) if count else data, count, changed_lines
     finally:
-        free(buffer.data)
+        free(out.data)
+
+
+cdef inline size_t fold_ascii(
+    const uint32_t* values, const uint8_t* text, size_t index, size_t size, Buffer* out, uint32_t* before, size_t* count
+) noexcept:
+    """Folds for as long as each byte becomes one byte, with no branch at the spaces. It leaves the last to the caller."""
+    cdef uint8_t* cursor = out.data + out.size
+    cdef uint32_t last = before[0], value = values[text[index]], after, new
+    cdef size_t changed = 0
+    while index + 1 < size and text[index + 1] < 0x80:
+        after = values[text[index + 1]]
+        # A separator beside another one, or at the start of a line, is no plain space.
+        if value & (SEVERAL | KEPT | LINE_END) | after & LINE_END | value & SEPARATOR & (after | last // (LINE_END // SEPARATOR)):
+            break
+        new = value & CODE | (value & SEPARATOR) // SEPARATOR * 32
+        cursor[0] = <uint8_t>new
+        changed += new != text[index]
+        cursor, index, last, value = cursor + 1, index + 1, value, after
+    out.size, before[0] = cursor - out.data, last
+    count[0] += changed
+    return index

@@ -1,11 +1,13 @@
 # cython: language_level=3, boundscheck=False, wraparound=False
 """Unicode's quick check (UAX 15), which finds the few spans that may need normalizing."""
 
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
-from libc.stdint cimport uint8_t, uint32_t
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
 
-from textnorm.fst._buffer cimport first_character, width
-from textnorm.tasks.text._characters cimport CharacterTable, look_up, read_character
+from textnorm.fst._buffer cimport Buffer, append, count_characters, line_end
+from textnorm.tasks.text._characters cimport CharacterTable, look_up, take_character
 
 # A character's value is its combining class, with these flags.
 cdef enum:
@@ -15,41 +17,96 @@ cdef enum:
     OPEN = 0x400    # a character after it may compose with it
     UNSAFE = CLASS | NO | MAYBE  # a span cannot start here
 
-cdef enum:
-    UTF8 = 0  # beside Python's own kinds of string
-
 NEVER_IN_FORM, COMPOSES_BACKWARDS, COMPOSES_FORWARDS = NO, MAYBE, OPEN
 
 
-def doubtful_spans(CharacterTable table not None, text):
-    """`text` is a str, or bytes of valid UTF-8."""
-    cdef bint is_utf8 = isinstance(text, bytes)
-    cdef const void* data = <const char*><bytes>text if is_utf8 else PyUnicode_DATA(<str?>text)
-    cdef int kind = UTF8 if is_utf8 else PyUnicode_KIND(text)
-    cdef Py_ssize_t index = 0, start = 0, here, size = len(text)
-    cdef uint32_t code, value, starter = 0, last_class = 0
+cdef inline Py_ssize_t next_suspect(CharacterTable table, const uint8_t* text, size_t index, size_t size) except -1:
+    """Returns where the first span may start that is not plainly in the form, or `size`. It rarely has to branch."""
+    cdef size_t start = index, here
+    cdef uint32_t value, last = 0
+    cdef uint64_t words[2]
+    while index < size:
+        if index + 16 <= size:
+            memcpy(words, text + index, 16)
+            if not (words[0] | words[1]) & 0x8080808080808080ULL:
+                index += 15
+        here = index
+        value = look_up(table, take_character(text, &index, size))
+        # A mark after a mark, or a character that may compose with what precedes it
+        if value & (NO | (last & (OPEN | CLASS) != 0) * MAYBE | (last & CLASS != 0) * CLASS):
+            return start
+        start, last = start if value & UNSAFE else here, value
+    return size
+
+
+cdef Py_ssize_t next_span(CharacterTable table, const uint8_t* text, size_t* start, size_t size) except -1:
+    """Moves `start` to the next doubtful span. Returns its end, or 0 if there is none."""
+    cdef size_t index, here
+    cdef uint32_t value, starter, last_class
     cdef bint in_doubt = False
+    while True:
+        index = here = next_suspect(table, text, start[0], size)
+        if index == size:
+            return 0
+        start[0], starter, last_class = index + (text[index] == 10 or text[index] == 13), 0, 0
+        value = look_up(table, take_character(text, &index, size))
+        while True:
+            if not value & UNSAFE:
+                starter = value
+            elif value & NO or (value & MAYBE and starter & OPEN) or 0 < value & CLASS < last_class:
+                in_doubt = True
+            else:
+                last_class = value & CLASS
+                starter = starter if last_class else value
+            here = index
+            value = look_up(table, take_character(text, &index, size)) if index < size else 0
+            if not value & UNSAFE:
+                break
+        if in_doubt:
+            return here
+        start[0] = here
+
+
+def doubtful_spans(CharacterTable table not None, str text not None):
     cdef list spans = []
     if text.isascii():
         return spans
-    while index < size:
-        here = index
-        if kind == UTF8:
-            code = first_character(<const uint8_t*>data + index, size - index) % 0x110000
-            index += width((<const uint8_t*>data)[index])
-        else:
-            code = read_character(kind, data, index)
-            index += 1
-        value = look_up(table, code)
-        if not value & UNSAFE:
-            if in_doubt:
-                spans.append((start, here))
-            start, starter, last_class, in_doubt = index if code == 10 or code == 13 else here, value, 0, False
-        elif value & NO or (value & MAYBE and starter & OPEN) or 0 < value & CLASS < last_class:
-            in_doubt = True
-        else:
-            last_class = value & CLASS
-            starter = starter if last_class else value
-    if in_doubt:
-        spans.append((start, size))
-    return spans
+    cdef bytes data = text.encode("utf-8", "surrogatepass")
+    cdef const uint8_t* encoded = data
+    cdef size_t start = 0, end, counted = 0, first, last = 0
+    while True:
+        end = next_span(table, encoded, &start, len(data))
+        if not end:
+            return spans
+        first = last + count_characters(encoded + counted, start - counted)
+        last = first + count_characters(encoded + start, end - start)
+        spans.append((first, last))
+        start = counted = end
+
+
+def normalized_lines(CharacterTable table not None, normalize, bytes lines not None):
+    """`normalize` takes a doubtful span. Returns the text, its count of edits, and its count of changed lines."""
+    cdef const uint8_t* text = lines
+    cdef size_t start = 0, end, copied = 0, counted = 0, count = 0, changed = 0, size = len(lines)
+    cdef Buffer out = Buffer(NULL, 0, 0)
+    cdef bytes old, new
+    try:
+        while True:
+            end = next_span(table, text, &start, size)
+            if not end:
+                break
+            old = lines[start:end]
+            new = normalize(old)
+            if new != old:
+                append(&out, text + copied, start - copied)
+                append(&out, <const char*>new, len(new))
+                copied, count = end, count + 1
+                if start >= counted:
+                    changed, counted = changed + 1, line_end(text + end, text + size) - text
+            start = end
+        if not count:
+            return lines, 0, 0
+        append(&out, text + copied, size - copied)
+        return PyBytes_FromStringAndSize(<char*>out.data, out.size), count, changed
+    finally:
+        free(out.data)

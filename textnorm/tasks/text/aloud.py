@@ -1,10 +1,13 @@
 """Prepares a text to be read aloud on its way to the scoring form, so that reading it changes no value."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from textnorm.core.stage import TextStage
+from textnorm.core.summary import Summary
 from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 _REACH = 64  # characters on each side: more than any telephone number or date
@@ -16,7 +19,16 @@ _NEXT_NUMBER = re.compile(f"[{_GAPS}][0-9]")
 _NEXT_SUM = re.compile(f"[{_GAPS}][$€£][0-9]")
 _NEXT_WORD = re.compile(rf"[{_GAPS}](\w+)")
 _SHOUTED = re.compile(r"[^\W\d]{4}")
-_LONGEST_WORD = 32
+_LONGEST_WORD, _MOST_CACHED = 32, 20_000
+_MARKS = bytes.maketrans(b"123456789\r", b"000000000\n")
+_IN_NUMBER = re.compile("[0$€£]")
+_AFTER = re.compile(b"0(?:%s)(?=([^ ]{1,128}))" % b"|".join(gap.encode() for gap in _GAPS))
+_BEFORE = re.compile(b"0(?:%s)(?=([^ ]{1,128}))" % b"|".join(gap.encode()[::-1] for gap in _GAPS))
+
+
+def _beside_numbers(line: bytes) -> list[bytes]:
+    """Returns what follows and what precedes each number across a space, in a line whose digits are all 0."""
+    return _AFTER.findall(line) + [each[::-1] for each in _BEFORE.findall(line[::-1])]
 
 
 def _has_digit(text: str) -> bool:
@@ -41,6 +53,30 @@ class BeforeReading(TextRewriter):
         }
         words = "|".join(map(re.escape, settings["apart"])) or "(?!)"
         self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])|(?<=0) (?:{words}) [1-9]")
+        self._apart = {word.lower() for words in settings["apart"] for word in words.split()}
+        self._matters = lru_cache(_MOST_CACHED)(self._may_be_number)
+
+    def __reduce__(self) -> tuple[type["BeforeReading"], tuple[Any, ...]]:
+        return BeforeReading, (self._settings, StepOptions(self._options, self._protected), self._reader)
+
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        """Decodes only the lines that may change, which are few."""
+        marks, pieces = lines.translate(_MARKS) + b"\n", list[bytes]()
+        copied = end = count = changed = 0
+        while (first := marks.find(b"0", end)) >= 0:
+            start, end = marks.rfind(b"\n", 0, first) + 1, marks.find(b"\n", first)
+            line = marks[start:end]
+            if line.upper() == line or any(map(self._matters, _beside_numbers(line))):
+                text, edits, _ = self._rewritten(lines[start:end].decode())
+                pieces += lines[copied:start], text.encode()
+                copied, count, changed = end, count + edits, changed + bool(edits)
+        result = b"".join([*pieces, lines[copied:]]) if count else lines
+        return result, Summary(changed=changed, edits=+Counter({self.kind: count}))
+
+    def _may_be_number(self, token: bytes) -> bool:
+        text = token.decode(errors="ignore").lower()
+        words = [*re.findall(r"\w+", text), *re.split(r"[-\s]", text)]
+        return bool(_IN_NUMBER.search(text)) or any(word in self._values or word in self._apart for word in words)
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
         return super()._rewritten(text) if _has_digit(text) else (text, 0, 0)

@@ -1,10 +1,12 @@
 """Folds case, and for scoring also punctuation, spacing and digits. Combining marks always stay."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
 import unicodedata2
 
+from textnorm.core.summary import Summary
 from textnorm.tasks.text._characters import CharacterTable
 from textnorm.tasks.text._folding import FLAGS, fold
 from textnorm.tasks.text.step import Replacement, TextRewriter
@@ -57,11 +59,20 @@ class CaseMapping(TextRewriter):
 
     def _replacements(self, text: str) -> Iterator[Replacement]:
         edits: list[tuple[int, int, str]] = []
-        fold(self._table, self._expand, text, edits)
+        fold(self._table, self._expand, text.encode("utf-8", "surrogatepass"), edits)
         return ((start, end, new, "character" if new.strip() else "separator") for start, end, new in edits)
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
-        return super()._rewritten(text) if self._protected else fold(self._table, self._expand, text, None)
+        if self._protected:
+            return super()._rewritten(text)
+        folded, count, changed = fold(self._table, self._expand, text.encode("utf-8", "surrogatepass"), None)
+        return folded.decode("utf-8", "surrogatepass") if count else text, count, changed
+
+    def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
+        if self._protected:
+            return super().normalize_lines(lines)
+        folded, count, changed = fold(self._table, self._expand, lines, None)
+        return folded, Summary(changed=changed, edits=+Counter({self.kind: count}))
 
 
 class Folding(CaseMapping):

@@ -1,8 +1,8 @@
 """Unicode's four normalization forms."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import chain, groupby
 from typing import Any
 
@@ -10,10 +10,10 @@ import unicodedata2
 
 from textnorm.core.summary import Summary
 from textnorm.tasks.text._characters import CharacterTable
-from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans
-from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter, spliced
+from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans, normalized_lines
+from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
-_LONG_SPAN = 100
+_LONG_SPAN, _MOST_CACHED = 100, 4096
 _LEADING_JAMO, _LATER_JAMO = range(0x1100, 0x1113), [*range(0x1161, 0x1176), *range(0x11A8, 0x11C3)]
 # All characters that are composed of two others lie here, but for Hangul. A test holds this to the installed data.
 COMPOSED_RANGES = [range(0xC0, 0x3100), range(0x10000, 0x17000)]
@@ -38,19 +38,24 @@ class UnicodeForm(TextRewriter):
         """Decodes only the doubtful spans."""
         if self._protected:
             return super().normalize_lines(lines)
-        spans = ((start, end, lines[start:end]) for start, end in doubtful_spans(_table(self._form), lines))
-        changes = (
-            (start, end, new, self._form)
-            for start, end, old in spans
-            if (new := _normalized(old.decode(), self._form).encode()) != old
-        )
-        result, count, changed = spliced(lines, changes)
+        result, count, changed = normalized_lines(_table(self._form), _of_bytes(self._form), lines)
         return result, Summary(changed=changed, edits=+Counter({self.kind: count}))
 
 
 def _normalized(span: str, form: str) -> str:
     result: str = unicodedata2.normalize(form, _ordered(span, form) if len(span) > _LONG_SPAN else span)
     return result
+
+
+@cache
+def _of_bytes(form: str) -> Callable[[bytes], bytes]:
+    """The same few spans come again and again. Long ones are not kept."""
+
+    def normalized(span: bytes) -> bytes:
+        return _normalized(span.decode(), form).encode()
+
+    kept = lru_cache(_MOST_CACHED)(normalized)
+    return lambda span: kept(span) if len(span) < _LONG_SPAN else normalized(span)
 
 
 def _ordered(span: str, form: str) -> str:

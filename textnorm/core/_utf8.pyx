@@ -2,6 +2,9 @@
 """Checks UTF-8 and counts lines without the GIL, so that it does not hold up the threads that normalize."""
 
 from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcmp, memcpy
+
+from textnorm.fst._buffer cimport line_end
 
 # Each state is a bit offset into a byte's row of next states, so that one step is one shift.
 cdef enum:
@@ -41,10 +44,20 @@ for state, low, high, following in [
 
 def is_utf8(bytes data not None):
     cdef const uint8_t* text = data
-    cdef size_t index, size = len(data)
+    cdef size_t index, start = 0, size = len(data)
     cdef uint64_t state = WHOLE
+    cdef uint64_t words[4]
     with nogil:
-        for index in range(size):
+        while start + 32 <= size:
+            memcpy(words, text + start, 32)
+            # A run of ASCII does to the state what one such byte does.
+            if (words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080ULL:
+                for index in range(32):
+                    state = rows[text[start + index]] >> (state & 63)
+            else:
+                state = rows[0] >> (state & 63)
+            start += 32
+        for index in range(start, size):
             state = rows[text[index]] >> (state & 63)
     return state & 63 == WHOLE
 
@@ -63,4 +76,25 @@ def count_line_ends(bytes data not None):
                 in_block += (text[index] == 10) | ((text[index] == 13) & (text[index + 1] != 10))
             count += in_block
             start += 240
+    return count
+
+
+def count_changed_lines(bytes old not None, bytes new not None):
+    """Takes two texts with the same line endings."""
+    cdef const uint8_t* first = old
+    cdef const uint8_t* second = new
+    cdef const uint8_t* first_end = first + len(old)
+    cdef const uint8_t* second_end = second + len(new)
+    cdef size_t count = 0
+    with nogil:
+        while True:
+            while first_end - first >= 16 and second_end - second >= 16 and not memcmp(first, second, 16):
+                first, second = first + 16, second + 16
+            while first < first_end and second < second_end and first[0] == second[0]:
+                first, second = first + 1, second + 1
+            if first == first_end and second == second_end:
+                break
+            count += 1
+            first, second = line_end(first, first_end), line_end(second, second_end)
+            first, second = first + (first < first_end), second + (second < second_end)
     return count

@@ -1,0 +1,191 @@
+# cython: language_level=3
+"""Runs the packed matchers through plain tables, which are filled in as the text asks for them.
+
+A state of a context's table also stands for the lowest cost so far of every context, so that reading a byte is one
+lookup. What is filled in depends only on the grammar, so it never changes a result.
+"""
+
+from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from textnorm.fst._buffer cimport Buffer, append, continues, first_character, last_character, reserve
+from textnorm.fst._machines cimport DEAD, MAX_CONTEXT, MAX_MATCH, START, Grammar, Matcher, is_letter, step
+from textnorm.fst._memo cimport STATE_KEY, Memo, clear_memo, key_of, new_record, note, recall, record, shared
+
+cdef enum:
+    AFTER, BEFORE, BODIES
+
+cdef enum:
+    OFF = 0  # the mode of a rule that is not in use
+    CHARACTER = 256  # this symbol and the next stand before any other character, and before a letter, beyond ASCII
+    ROW = 260
+    MOST_STATES = 12000
+    MOST_BYTES = 6 << 20  # of the memo's records
+    MOST_KEYS = 80000
+
+# `value` is the record of a context's costs. For the bodies, it is the list of rules plus one, or 0 if none is in use.
+ctypedef struct LazyState:
+    uint32_t state
+    uint32_t value
+
+# A cell holds 0 until it is filled, and then the next state, negated if the reading ends there. All zeros is a start.
+ctypedef struct Lazy:
+    Buffer rows
+    Buffer states
+    int16_t starts[3]
+    Memo memo
+
+
+cdef inline void free_lazy(Lazy* lazy) noexcept nogil:
+    clear_memo(&lazy.memo)
+    free(lazy.memo.words.data)
+    free(lazy.rows.data)
+    free(lazy.states.data)
+
+
+cdef inline bint make_room(Lazy* lazy) noexcept nogil:
+    """Forgets everything if a body or two contexts might not fit. Returns whether it did."""
+    if (
+        lazy.states.size < (MOST_STATES - 2 * MAX_MATCH) * sizeof(LazyState)
+        and lazy.memo.words.size < MOST_BYTES and lazy.memo.count < MOST_KEYS
+    ):
+        return False
+    clear_memo(&lazy.memo)
+    lazy.rows.size = lazy.states.size = 0
+    memset(lazy.starts, 0, sizeof(lazy.starts))
+    return True
+
+
+cdef inline LazyState state_at(const Lazy* lazy, size_t number) noexcept nogil:
+    return (<const LazyState*>lazy.states.data)[number]
+
+
+cdef inline const uint16_t* costs_at(const Lazy* lazy, size_t number) noexcept nogil:
+    """Each context's cost, as of a state. The pointer holds until the memo's next record is made."""
+    return <const uint16_t*>record(&lazy.memo, state_at(lazy, number).value)
+
+
+cdef inline int number_of(Lazy* lazy, int which, uint32_t state, uint32_t value) except 0 nogil:
+    cdef uint32_t number = recall(&lazy.memo, key_of(STATE_KEY, value, state << 2 | which))
+    if number:
+        return number
+    number = max(lazy.states.size // sizeof(LazyState), <size_t>1)
+    reserve(&lazy.rows, 2 * ROW * sizeof(int16_t))
+    reserve(&lazy.states, 2 * sizeof(LazyState))
+    memset(<int16_t*>lazy.rows.data + number * ROW, 0, ROW * sizeof(int16_t))
+    (<LazyState*>lazy.states.data)[number] = LazyState(state, value)
+    lazy.rows.size, lazy.states.size = (number + 1) * ROW * sizeof(int16_t), (number + 1) * sizeof(LazyState)
+    return note(&lazy.memo, key_of(STATE_KEY, value, state << 2 | which), number)
+
+
+cdef inline uint32_t lowered(
+    const Matcher* matcher, Memo* memo, uint32_t costs, size_t count, uint32_t number
+) except 0 nogil:
+    """Returns the record of `count` costs after the list `number`. With no `costs`, every context is unmatched."""
+    cdef size_t index, entry, size = (count + 1) // 2
+    cdef uint32_t result = costs
+    cdef uint16_t* own
+    if not costs:
+        result = new_record(memo, size)
+        memset(record(memo, result), 0xFF, 4 * size)
+    for index in range(matcher.list_starts[number], matcher.list_starts[number + 1]):
+        entry = matcher.entries[index]
+        if <uint16_t>entry < (<uint16_t*>record(memo, result))[entry >> 16]:
+            if result == costs:
+                result = new_record(memo, size)
+                memcpy(record(memo, result), record(memo, costs), 4 * size)
+            own = <uint16_t*>record(memo, result)
+            own[entry >> 16] = <uint16_t>entry
+    return costs if result == costs else shared(memo, result)
+
+
+cdef inline int fill_context(const Grammar* grammar, Lazy* lazy, int which, size_t number, size_t symbol) except 0 nogil:
+    """Returns the cell of a state and a symbol, or the first state if `number` is 0."""
+    cdef const Matcher* matcher = &grammar.before if which == BEFORE else &grammar.after
+    cdef size_t count = grammar.before_count if which == BEFORE else grammar.after_count
+    cdef LazyState here = state_at(lazy, number) if number else LazyState(START, 0)
+    cdef uint32_t matches = matcher.states[here.state].matches
+    cdef bint ends_line = symbol == 10 or symbol == 13
+    if not number:
+        lazy.starts[which] = number_of(lazy, which, START, lowered(matcher, &lazy.memo, 0, count, matches))
+        return lazy.starts[which]
+    if symbol < CHARACTER:
+        here.state = step(matcher, here.state, 10 if ends_line else symbol)
+        if here.state != DEAD:
+            here.value = lowered(matcher, &lazy.memo, here.value, count, matcher.states[here.state].matches)
+    elif matches:
+        here.value = lowered(matcher, &lazy.memo, here.value, count, matcher.edge_lists[2 * matches + symbol - CHARACTER])
+    cdef int cell = number_of(lazy, which, DEAD if ends_line else here.state, here.value)
+    cell = -cell if ends_line or here.state == DEAD else cell
+    (<int16_t*>lazy.rows.data)[number * ROW + symbol] = cell
+    return cell
+
+
+cdef inline int next_in_context(
+    const Grammar* grammar, Lazy* lazy, int which, size_t number, size_t symbol
+) except 0 nogil:
+    cdef int cell = (<const int16_t*>lazy.rows.data + symbol)[number * ROW]
+    return cell if cell else fill_context(grammar, lazy, which, number, symbol)
+
+
+cdef inline int read_context(
+    const Grammar* grammar, Lazy* lazy, int which, const uint8_t* edge, size_t size, bint* ran_out
+) except 0 nogil:
+    """Reads away from `edge` to the end of the line. Returns the last state, which has the costs."""
+    cdef bint has_edges = (grammar.before.edge_lists if which == BEFORE else grammar.after.edge_lists) != NULL
+    cdef int number = lazy.starts[which] or fill_context(grammar, lazy, which, 0, 0)
+    cdef size_t distance
+    cdef uint32_t code
+    cdef uint8_t byte
+    for distance in range(min(size, <size_t>MAX_CONTEXT)):
+        byte = (edge - distance - 1)[0] if which == BEFORE else edge[distance]
+        # A cue may end in any letter beyond ASCII, or in any other character. Each case has its own list.
+        if byte >= 0x80 and has_edges:
+            if which == AFTER:
+                code = 0 if continues(byte) else first_character(edge + distance, size - distance)
+            else:
+                code = 0 if distance and continues((edge - distance)[0]) else last_character(edge - size, size - distance)
+            if code:
+                number = next_in_context(grammar, lazy, which, number, CHARACTER + is_letter(grammar, code))
+        number = next_in_context(grammar, lazy, which, number, byte)
+        if number < 0:
+            return -number
+    if size >= MAX_CONTEXT:
+        return number
+    ran_out[0] = True
+    return -next_in_context(grammar, lazy, which, number, 10)
+
+
+cdef inline int fill_body(
+    const Grammar* grammar, const uint8_t* modes, Lazy* lazy, size_t number, uint8_t byte
+) except 0 nogil:
+    """Returns the cell of a state and a byte, or the first state if `number` is 0."""
+    cdef const Matcher* bodies = &grammar.bodies
+    cdef uint32_t state = step(bodies, state_at(lazy, number).state, byte) if number else START
+    cdef uint32_t index, matches = bodies.states[state].matches, value = 0
+    cdef int cell = -1
+    if state != DEAD:
+        for index in range(bodies.list_starts[matches], bodies.list_starts[matches + 1]):
+            value = value if modes[bodies.entries[index]] == OFF else matches + 1
+        cell = number_of(lazy, BODIES, state, value)
+    if number:
+        (<int16_t*>lazy.rows.data)[number * ROW + byte] = cell
+    else:
+        lazy.starts[BODIES] = cell
+    return cell
+
+
+cdef inline Py_ssize_t read_bodies(
+    const Grammar* grammar, const uint8_t* modes, Lazy* lazy, const uint8_t* text, size_t size, uint32_t* lists
+) except -1 nogil:
+    """Returns how many bytes some body reads. `lists` gets the value of the state after each count of bytes."""
+    cdef int cell, number = lazy.starts[BODIES] or fill_body(grammar, modes, lazy, 0, 0)
+    cdef size_t length
+    for length in range(size):
+        cell = (<const int16_t*>lazy.rows.data + text[length])[<size_t>number * ROW]
+        number = cell if cell else fill_body(grammar, modes, lazy, number, text[length])
+        if number < 0:
+            return length
+        lists[length + 1] = state_at(lazy, number).value
+    return size
