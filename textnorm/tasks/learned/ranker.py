@@ -11,7 +11,7 @@ Array = NDArray[np.float32]
 _HIDDEN = 48
 _MEMBERS = 3  # networks whose scores are averaged, since one alone varies with its seed
 _GROUPS_PER_STEP = 128
-_RATE, _DECAY = 4e-3, 2e-2
+_RATE, _DECAY, _DROPOUT = 4e-3, 0.3, 0.15
 _EPOCHS, _LEAST_STEPS, _MOST_STEPS = 12, 600, 2500
 
 
@@ -64,7 +64,10 @@ def _trained(evidence: Array, counts: Array, sizes: NDArray[np.int64], rng: np.r
         lengths = sizes[chosen]
         firsts = np.cumsum(lengths) - lengths
         rows = np.repeat(starts[chosen] - firsts, lengths) + np.arange(lengths.sum())
-        inputs = evidence[rows]
+        # A piece of evidence is hidden from all of a group's candidates at once, so that they stay comparable.
+        shown = (rng.random((len(chosen), width), np.float32) >= _DROPOUT) / np.float32(1 - _DROPOUT)
+        shown[:, -1] = 1
+        inputs = evidence[rows] * np.repeat(shown, lengths, 0)
         hidden = np.maximum(inputs @ weights[0], 0)
         scores = hidden @ weights[1]
         odds = np.exp(scores - np.repeat(np.maximum.reduceat(scores, firsts), lengths))
