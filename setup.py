@@ -7,14 +7,14 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Nearly all the time goes in these few. In the others, most of the code is glue, which -O1 builds in half the time.
-_HOT = {"fst._search", "fst._decoder", "core._utf8", "numeric._running", "terms._search", "io.tables._scanning"}
+_HOT = {"_search", "_decoder", "_machines", "_utf8", "_forms", "_folding", "_running", "_scanning", "_beam"}
 _SHARED = "textnorm._cython"  # Cython's own support code, which would else be compiled into every module
 
 
 def extension(source: Path) -> Extension:
     name = ".".join(source.with_suffix("").parts[1:])
     is_set = os.name == "nt" or "-O" in os.environ.get("CFLAGS", "")
-    flags = [] if is_set else ["-O3" if name in _HOT else "-O1", "-g0"]
+    flags = [] if is_set else ["-O3" if source.stem in _HOT else "-O1", "-g0"]
     return Extension(f"textnorm.{name}", [source.as_posix()], extra_compile_args=flags)
 
 

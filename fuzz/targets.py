@@ -28,6 +28,8 @@ _TASKS += [
     ("bn", "script"),
     ("en", "scoring"),
     ("en", "lexical"),
+    ("ru", "spoken"),
+    ("zh", "written"),
 ]
 MARKUPS = ("markdown", "html", "xml", "ssml", "srt", "vtt", "wrapped", "none")
 _SUFFIXES = (".txt", ".tsv", ".csv", ".jsonl", ".norm", ".obo")
@@ -55,7 +57,8 @@ def decoder(data: bytes) -> None:
     analysis = stage.analyze(text)
     assert analysis.text == stage(text)
     assert len(stage.candidates(text)) == len(analysis.edits)
-    stage.normalize_lines(data[1:].decode(errors="replace").encode())
+    valid = data[1:].decode(errors="replace")
+    assert stage.normalize_lines(valid.encode())[0].decode() == stage(valid)
     # Repeated, the text is long enough for the scanner's lanes, and for a stream to forget its start.
     text, stream = text * (len(data) % 64), stage.stream()
     assert "".join(stream.feed(text[at : at + 5]) for at in range(0, len(text), 5)) + stream.flush() == stage(text)

@@ -96,3 +96,13 @@ def test_a_digit_is_left_only_in_a_skipped_class(lt):
     for line in LINES[:3000]:
         if not any(edit.kind == "date" for edit in lt.analyze(line).edits):
             assert textnorm.normalize(line, "lt", skip="date") == lt(line)
+
+
+def test_a_decoder_that_fills_up_and_starts_afresh_gives_the_same():
+    """Random words and numbers meet more states than a decoder keeps."""
+    rng = random.Random(3)
+    words = ["".join(rng.choices("etaoinshrdlu", k=rng.randint(1, 7))) for _ in range(3000)]
+    mixed = generated.lines(4, 12_000, "en")
+    lines = [f"{' '.join(rng.choices(words, k=4))} {line} {rng.choice(words)}" for line in mixed]
+    expected = [text for at in range(0, len(lines), 300) for text in textnorm.load("en").batch(lines[at : at + 300])]
+    assert textnorm.load("en").batch(lines * 2) == expected * 2

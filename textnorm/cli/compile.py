@@ -8,7 +8,6 @@ import click
 from textnorm.catalog import TABLE_SUFFIX
 from textnorm.cli import options as flags
 from textnorm.core.errors import GrammarError, SettingError
-from textnorm.fst.sources import find_sources
 from textnorm.io.output import make_folder, open_output
 from textnorm.io.parallel import usable_cores
 
@@ -28,6 +27,8 @@ from textnorm.io.parallel import usable_cores
 @click.option("--force", is_flag=True, help="Compile the tables that are current too.")
 def compile_grammars(folder: Path, output: Path, check: bool, force: bool) -> None:
     """Compile grammars into tables. This runs their Python code, and needs pynini."""
+    from textnorm.fst.sources import find_sources
+
     sources = find_sources(folder)
     is_file = output.suffix == TABLE_SUFFIX
     if is_file and len(sources) > 1:

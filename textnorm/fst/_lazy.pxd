@@ -6,10 +6,10 @@ lookup. What is filled in depends only on the grammar, so it never changes a res
 """
 
 from libc.stdint cimport int16_t, uint8_t, uint16_t, uint32_t
-from libc.stdlib cimport free
+from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from textnorm.fst._buffer cimport Buffer, append, continues, first_character, last_character, reserve
+from textnorm.fst._buffer cimport Buffer, continues, first_character, last_character, reserve
 from textnorm.fst._machines cimport DEAD, MAX_CONTEXT, MAX_MATCH, START, Grammar, Matcher, is_letter, step
 from textnorm.fst._memo cimport STATE_KEY, Memo, clear_memo, key_of, new_record, note, recall, record, shared
 
@@ -19,7 +19,7 @@ cdef enum:
 cdef enum:
     OFF = 0  # the mode of a rule that is not in use
     CHARACTER = 256  # this symbol and the next stand before any other character, and before a letter, beyond ASCII
-    ROW = 260
+    SYMBOLS = 258
     MOST_STATES = 12000
     MOST_BYTES = 6 << 20  # of the memo's records
     MOST_KEYS = 80000
@@ -29,9 +29,10 @@ ctypedef struct LazyState:
     uint32_t state
     uint32_t value
 
-# A cell holds 0 until it is filled, and then the next state, negated if the reading ends there. All zeros is a start.
+# A cell holds 0 until it is filled, and then the next state, negated if the reading ends there. The cells of one symbol
+# stand together, so those of the common states, which are met first, share a few lines of the cache.
 ctypedef struct Lazy:
-    Buffer rows
+    int16_t* cells
     Buffer states
     int16_t starts[3]
     Memo memo
@@ -40,20 +41,25 @@ ctypedef struct Lazy:
 cdef inline void free_lazy(Lazy* lazy) noexcept nogil:
     clear_memo(&lazy.memo)
     free(lazy.memo.words.data)
-    free(lazy.rows.data)
+    free(lazy.cells)
     free(lazy.states.data)
 
 
-cdef inline bint make_room(Lazy* lazy) noexcept nogil:
-    """Forgets everything if a body or two contexts might not fit. Returns whether it did."""
+cdef inline int make_room(Lazy* lazy) except -1 nogil:
+    """Starts afresh if it is all zeros, or if a body or two contexts might not fit. Returns whether it did."""
     if (
-        lazy.states.size < (MOST_STATES - 2 * MAX_MATCH) * sizeof(LazyState)
+        lazy.cells != NULL and lazy.states.size < (MOST_STATES - 2 * MAX_MATCH) * sizeof(LazyState)
         and lazy.memo.words.size < MOST_BYTES and lazy.memo.count < MOST_KEYS
     ):
         return False
     clear_memo(&lazy.memo)
-    lazy.rows.size = lazy.states.size = 0
+    lazy.states.size = 0
     memset(lazy.starts, 0, sizeof(lazy.starts))
+    free(lazy.cells)
+    lazy.cells = <int16_t*>calloc(SYMBOLS * MOST_STATES, sizeof(int16_t))  # only the pages in use take memory
+    if lazy.cells == NULL:
+        with gil:
+            raise MemoryError()
     return True
 
 
@@ -71,11 +77,9 @@ cdef inline int number_of(Lazy* lazy, int which, uint32_t state, uint32_t value)
     if number:
         return number
     number = max(lazy.states.size // sizeof(LazyState), <size_t>1)
-    reserve(&lazy.rows, 2 * ROW * sizeof(int16_t))
     reserve(&lazy.states, 2 * sizeof(LazyState))
-    memset(<int16_t*>lazy.rows.data + number * ROW, 0, ROW * sizeof(int16_t))
     (<LazyState*>lazy.states.data)[number] = LazyState(state, value)
-    lazy.rows.size, lazy.states.size = (number + 1) * ROW * sizeof(int16_t), (number + 1) * sizeof(LazyState)
+    lazy.states.size = (number + 1) * sizeof(LazyState)
     return note(&lazy.memo, key_of(STATE_KEY, value, state << 2 | which), number)
 
 
@@ -118,14 +122,14 @@ cdef inline int fill_context(const Grammar* grammar, Lazy* lazy, int which, size
         here.value = lowered(matcher, &lazy.memo, here.value, count, matcher.edge_lists[2 * matches + symbol - CHARACTER])
     cdef int cell = number_of(lazy, which, DEAD if ends_line else here.state, here.value)
     cell = -cell if ends_line or here.state == DEAD else cell
-    (<int16_t*>lazy.rows.data)[number * ROW + symbol] = cell
+    lazy.cells[symbol * MOST_STATES + number] = cell
     return cell
 
 
 cdef inline int next_in_context(
     const Grammar* grammar, Lazy* lazy, int which, size_t number, size_t symbol
 ) except 0 nogil:
-    cdef int cell = (<const int16_t*>lazy.rows.data + symbol)[number * ROW]
+    cdef int cell = (lazy.cells + symbol * MOST_STATES)[number]
     return cell if cell else fill_context(grammar, lazy, which, number, symbol)
 
 
@@ -170,7 +174,7 @@ cdef inline int fill_body(
             value = value if modes[bodies.entries[index]] == OFF else matches + 1
         cell = number_of(lazy, BODIES, state, value)
     if number:
-        (<int16_t*>lazy.rows.data)[number * ROW + byte] = cell
+        lazy.cells[<size_t>byte * MOST_STATES + number] = cell
     else:
         lazy.starts[BODIES] = cell
     return cell
@@ -183,7 +187,7 @@ cdef inline Py_ssize_t read_bodies(
     cdef int cell, number = lazy.starts[BODIES] or fill_body(grammar, modes, lazy, 0, 0)
     cdef size_t length
     for length in range(size):
-        cell = (<const int16_t*>lazy.rows.data + text[length])[<size_t>number * ROW]
+        cell = (lazy.cells + <size_t>text[length] * MOST_STATES)[number]
         number = cell if cell else fill_body(grammar, modes, lazy, number, text[length])
         if number < 0:
             return length

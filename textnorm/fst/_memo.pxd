@@ -49,7 +49,7 @@ cdef inline uint32_t recall(const Memo* memo, uint64_t key) noexcept nogil:
 cdef inline uint32_t note(Memo* memo, uint64_t key, uint32_t value) except 0 nogil:
     cdef Memo old = memo[0]
     cdef size_t index
-    if 3 * memo.count >= memo.mask:
+    if 2 * memo.count >= memo.mask:
         old.slots = <Slot*>calloc(2 * (memo.mask + 1 if memo.mask else 256), sizeof(Slot))
         if old.slots == NULL:
             with gil:

@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -24,6 +23,8 @@ def map_in_order(function: Callable[[_Item], _Result], items: Iterable[_Item], t
     if threads == 1:
         yield from map(function, items)
         return
+    from concurrent.futures import Future, ThreadPoolExecutor  # it imports logging, which slows every start
+
     pending: SimpleQueue[Future[_Result] | BaseException | None] = SimpleQueue()
     room = threading.Semaphore(2 * threads + 2)
     stopped = threading.Event()

@@ -26,9 +26,10 @@ cdef inline uint32_t take_character(const uint8_t* text, size_t* index, size_t s
     cdef uint32_t lead = at[0], more = 0xE5000000u >> (lead >> 4 << 1) & 3, code
     if index[0] + 4 <= size:
         code = (at[1] & 0x3F) << 12 | (at[2] & 0x3F) << 6 | at[3] & 0x3F
+        index[0] += 1 + more
     else:
         code = (at[1] & 0x3F) << 12 | (at[2] & 0x3F if index[0] + 2 < size else 0) << 6
-    index[0] = min(index[0] + 1 + more, size)
+        index[0] = min(index[0] + 1 + more, size)
     return min(((lead & 0x070F1F7Fu >> 8 * more & 0xFF) << 18 | code) >> 18 - 6 * more, 0x10FFFFu)
 
 

@@ -6,7 +6,7 @@ from libc.stdint cimport uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from textnorm.fst._buffer cimport Buffer, append, count_characters, line_end
+from textnorm.fst._buffer cimport Buffer, append, continues, count_characters, line_end
 from textnorm.tasks.text._characters cimport CharacterTable, look_up, take_character
 
 # A character's value is its combining class, with these flags.
@@ -15,28 +15,55 @@ cdef enum:
     NO = 0x100      # never in the form
     MAYBE = 0x200   # composes with some character before it
     OPEN = 0x400    # a character after it may compose with it
+    SPACE = 32
     UNSAFE = CLASS | NO | MAYBE  # a span cannot start here
 
 NEVER_IN_FORM, COMPOSES_BACKWARDS, COMPOSES_FORWARDS = NO, MAYBE, OPEN
 
 
+cdef inline bint is_suspect(uint32_t last, uint32_t value) noexcept:
+    """Whether it is out of the form, a mark after a mark, or a character that may compose with what precedes it."""
+    return value & (NO | (last & (OPEN | CLASS) != 0) * MAYBE | (last & CLASS != 0) * CLASS) != 0
+
+
 cdef inline Py_ssize_t next_suspect(CharacterTable table, const uint8_t* text, size_t index, size_t size) except -1:
-    """Returns where the first span may start that is not plainly in the form, or `size`. It rarely has to branch."""
-    cdef size_t start = index, here
+    """Returns where the first suspect character is, or `size`."""
+    cdef size_t here
     cdef uint32_t value, last = 0
+    cdef const uint32_t* block
     cdef uint64_t words[2]
     while index < size:
+        # The scripts of Asia take three bytes for a letter, and the spaces between their words need no branch.
+        while index + 4 < size and text[index] >> 4 == 0xE:
+            block = table.blocks[(text[index] & 15) << 4 | text[index + 1] >> 2 & 15]
+            value = block[(text[index + 1] << 6 | text[index + 2] & 63) & 255] if block != NULL else <uint32_t>NO
+            if is_suspect(last, value):
+                break
+            last = value & -<uint32_t>(text[index + 3] != SPACE)  # a space composes with nothing
+            index += 3 + (text[index + 3] == SPACE)
         if index + 16 <= size:
             memcpy(words, text + index, 16)
             if not (words[0] | words[1]) & 0x8080808080808080ULL:
                 index += 15
         here = index
         value = look_up(table, take_character(text, &index, size))
-        # A mark after a mark, or a character that may compose with what precedes it
-        if value & (NO | (last & (OPEN | CLASS) != 0) * MAYBE | (last & CLASS != 0) * CLASS):
-            return start
-        start, last = start if value & UNSAFE else here, value
+        if is_suspect(last, value):
+            return here
+        last = value
     return size
+
+
+cdef inline Py_ssize_t safe_start(CharacterTable table, const uint8_t* text, size_t least, size_t index, size_t size) except -1:
+    """Goes back from a character to the nearest earlier one at which a span can start."""
+    cdef size_t after
+    while index > least:
+        index -= 1
+        while index > least and continues(text[index]):
+            index -= 1
+        after = index
+        if not look_up(table, take_character(text, &after, size)) & UNSAFE:
+            break
+    return index
 
 
 cdef Py_ssize_t next_span(CharacterTable table, const uint8_t* text, size_t* start, size_t size) except -1:
@@ -45,9 +72,10 @@ cdef Py_ssize_t next_span(CharacterTable table, const uint8_t* text, size_t* sta
     cdef uint32_t value, starter, last_class
     cdef bint in_doubt = False
     while True:
-        index = here = next_suspect(table, text, start[0], size)
+        index = next_suspect(table, text, start[0], size)
         if index == size:
             return 0
+        index = safe_start(table, text, start[0], index, size)
         start[0], starter, last_class = index + (text[index] == 10 or text[index] == 13), 0, 0
         value = look_up(table, take_character(text, &index, size))
         while True:
