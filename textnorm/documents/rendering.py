@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from textnorm.core.edits import Analysis
+from textnorm.core.edits import Analysis, doubts, with_doubts
 from textnorm.documents import stripping
 from textnorm.documents.passages import Passage, applied
 from textnorm.documents.reader import Reader
@@ -32,8 +32,17 @@ class Renderer:
         """Takes the passages of a whole document."""
         analyses = self._normalize(self._reader, passages)
         if not self._reader.preferences.strip:
-            return Analysis.from_replacements(self._reader.source, self._replacements(passages, analyses))
-        return stripping.stripped(self._reader, passages, analyses, self._endings(passages, analyses)[1])
+            whole = Analysis.from_replacements(self._reader.source, self._replacements(passages, analyses))
+        else:
+            whole = stripping.stripped(self._reader, passages, analyses, self._endings(passages, analyses)[1])
+        return with_doubts(whole, self._doubts(passages, analyses))
+
+    def _doubts(self, passages: Sequence[Passage], analyses: Sequence[Analysis]) -> Iterator[tuple[int, int, float]]:
+        for passage, analysis in zip(passages, analyses, strict=True):
+            if analysis.confidences:
+                pieces = Pieces(self._reader, passage)
+                for start, end, chance in doubts(analysis):
+                    yield from ((run.start, run.end, chance) for run in pieces.between(start, end))
 
     def _replacements(self, passages: Sequence[Passage], analyses: Sequence[Analysis]) -> Iterator[Replacement]:
         write: Any = spliced

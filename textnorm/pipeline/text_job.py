@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from textnorm.core.edits import Analysis
 from textnorm.core.stage import TextStage, TextStream
 from textnorm.core.summary import Summary
 from textnorm.io.compression import named_compression
@@ -72,7 +73,8 @@ def _record_in_pieces(stage: TextStage, text: str) -> Iterator[_Result]:
     yield 0, json_text({"source": text, "text": analysis.text, "edits": []})[:-2].encode(), Summary()
     for start in range(0, len(analysis.edits), _LINES_AT_ONCE):
         edits = analysis.edits[start : start + _LINES_AT_ONCE]
-        listed = ", " * bool(start) + json_text([edit._asdict() for edit in edits])[1:-1]
+        part = Analysis("", "", edits, analysis.confidences[start : start + _LINES_AT_ONCE])
+        listed = ", " * bool(start) + json_text(part.to_dict()["edits"])[1:-1]
         yield 0, listed.encode(), Summary(edits=Counter(edit.kind for edit in edits))
     yield len(text.encode()) + 1, b"]}\n", Summary(1, int(bool(analysis.edits)))
 

@@ -126,4 +126,7 @@ def good_words(sentences: Sequence[Sentence], modern: Mapping[str, float], *, in
         is_contested = is_common and not in_context and 0 < -balance[word] < expected
         if balance[word] >= 0 or is_common:
             rows.append((word, is_common and balance[word] >= 0, is_contested))
+    # A word list folds ß to ss, so each such word may really be written with ß.
+    sharp = {word.replace("ss", "ß") for word, stays, _ in rows if stays and "ss" in word}
+    rows += [(word, False, True) for word in sorted(sharp) if balance[word] >= 0]
     return pl.DataFrame(rows, {"word": pl.String, "stays": pl.Boolean, "contested": pl.Boolean}, orient="row")

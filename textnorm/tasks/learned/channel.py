@@ -26,7 +26,7 @@ _KEPT_IF_PRESENT, _KEPT_IF_AMBIGUOUS = 0.999, 0.6
 _CHANGE_COST = 0.25
 _LEAST_GAIN = 0.05  # for each character: a line that reads hardly better was more likely right as it was
 _MOST_CACHED = 10_000
-_CALIBRATION = (0, 0, 0, 0)  # a logistic regression on Sorani: the offset, and the weights of `evidence`
+_CALIBRATION = (0.84, 0.04, 0.34, -0.53)  # a logistic regression on Sorani: the offset, and the weights of `evidence`
 
 
 class Channel(Model):

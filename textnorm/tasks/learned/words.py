@@ -77,7 +77,7 @@ class WordModel(Model):
         by_word = ages(chances, self.change_rate) if self.change_rate and any(chances) else [0.0] * len(words)
         found = []
         for (start, text, _), (new, rule, _, _), chance, age in zip(words, guesses, chances, by_word, strict=True):
-            if chance and (age >= _OLD_LINE or text.lower() not in self.contested):
+            if chance and (age >= _OLD_LINE or text.lower() not in self.contested or new.casefold() == text.casefold()):
                 end = start + len(text)
                 # A word that is merged into the one before takes its space along.
                 start -= not new and line[start - 1 : start] == " "

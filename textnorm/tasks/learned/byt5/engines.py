@@ -1,5 +1,6 @@
 """What runs a network: CTranslate2 where it can, and else transformers."""
 
+import ctypes
 import os
 import tempfile
 from collections.abc import Callable, Sequence
@@ -9,6 +10,7 @@ from importlib.util import find_spec
 from itertools import chain
 from types import SimpleNamespace
 from typing import Any, Protocol
+from weakref import WeakSet
 
 import numpy as np
 import torch
@@ -24,7 +26,10 @@ Pending = Callable[[], list[list[Hypothesis]]]
 _ENGINES, _TYPES = ("auto", "ctranslate2", "torch"), ("auto", "float32", "bfloat16", "int8")
 _LARGE = 50_000_000  # parameters. Below this, bf16 gains nothing on a CPU, and nor do threads within a batch.
 _FIRST_NAME = 0x10000  # CTranslate2 takes tokens by name, and each id is named by one character from here on
-_INHERITED: list[object] = []  # freeing a parent process's translator would wait for threads that are not here
+_LIVING: "WeakSet[Translating]" = WeakSet()
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: list(map(Translating.abandon, _LIVING)))
 
 
 class Engine(Protocol):
@@ -101,17 +106,19 @@ class Translating:
         self._names = [chr(_FIRST_NAME + number) for number in range(model.config.vocab_size)]
         self._ids = {name: number for number, name in enumerate(self._names)}
         self._convert = partial(_translator, model, self._names, device, dtype)
-        self._translators = {os.getpid(): self._convert()}
+        self._process, self._translator = os.getpid(), self._convert()
+        _LIVING.add(self)
         self.batch_tokens = 1024 if device.type == "cpu" else 65_536
         self.search([()], 1, 1, 1)()  # a library that is missing shows only now
 
     def _own(self) -> Any:
-        if os.getpid() not in self._translators:
-            self._translators[os.getpid()] = self._convert()
-        return self._translators[os.getpid()]
+        if self._process != os.getpid():
+            self._process, self._translator = os.getpid(), self._convert()
+        return self._translator
 
-    def __del__(self) -> None:
-        _INHERITED.extend(each for pid, each in vars(self).get("_translators", {}).items() if pid != os.getpid())
+    def abandon(self) -> None:
+        """In a forked child, freeing the parent's translator would wait for ever for threads that are not there."""
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._translator))
 
     def _named(self, rows: Sequence[Ids], *ending: int) -> list[list[str]]:
         return [list(map(self._names.__getitem__, (*row, *ending))) for row in rows]
