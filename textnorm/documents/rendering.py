@@ -9,7 +9,7 @@ from textnorm.documents import stripping
 from textnorm.documents.passages import Passage, applied
 from textnorm.documents.reader import Reader
 from textnorm.documents.reading import PassageNormalizer
-from textnorm.documents.splicing import Replacement, spliced
+from textnorm.documents.splicing import Pieces, Replacement, spliced
 
 
 class Renderer:

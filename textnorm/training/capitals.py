@@ -22,7 +22,7 @@ _BATCH, _EPOCHS, _LEAST_STEPS, _RATE = 1500, 2, 200, 0.16
 _COMMON = 30  # a word that occurs more often than this counts for less, since the rare ones are the hard ones
 _UNPUNCTUATED, _FORGOTTEN = 0.2, 0.25
 _HELD_PARTS, _SMALLEST_WEIGHT = 20, 0.09
-_CONFIDENCE = 0.35
+_CONFIDENCE = 0.25
 _Batch = tuple[Features, NDArray[np.int64], Array]
 
 

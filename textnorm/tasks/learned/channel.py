@@ -5,10 +5,12 @@ Each writer has habits, and so the channel's weights are estimated anew for each
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from math import log1p
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from rapidfuzz.distance import Levenshtein
 
 from textnorm.tasks.learned._beam import EditTable
 from textnorm.tasks.learned._ngrams import NGrams
@@ -26,7 +28,8 @@ _KEPT_IF_PRESENT, _KEPT_IF_AMBIGUOUS = 0.999, 0.6
 _CHANGE_COST = 0.25
 _LEAST_GAIN = 0.05  # for each character: a line that reads hardly better was more likely right as it was
 _MOST_CACHED = 10_000
-_CALIBRATION = (0.84, 0.04, 0.34, -0.53)  # a logistic regression on Sorani: the offset, and the weights of `evidence`
+# A logistic regression on real and noisy Sorani: the offset, and the weights of a line's oddness and of `_evidence`
+_CALIBRATION = (4.02, -1.61, 0.36, -0.6, -0.41)
 
 
 class Channel(Model):
@@ -57,18 +60,18 @@ class Channel(Model):
     def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
         def found(line: str) -> Iterator[Change]:
             for start, piece in chunks(line, _CHUNK_BYTES):
-                for change in differences(piece, self._restored(piece), "channel", start):
-                    yield *change, self._chance(line[change[0] : change[1]], change[2])
+                restored = self._restored(piece)
+                oddness = self._letters.cost(restored) / (len(restored) + 1)
+                for change in differences(piece, restored, "channel", start):
+                    evidence = 1, oddness, *self._evidence(line[change[0] : change[1]], change[2])
+                    yield *change, sigmoid(float(np.dot(_CALIBRATION, evidence)))
 
         return [list(found(line)) for line in lines], 0
 
-    def evidence(self, old: str, new: str) -> tuple[float, float, float]:
-        """Returns how odd the letters of a replacement are, what it gains for each, and its count of spaces."""
-        cost, size = self._letters.cost(f" {new} "), len(new) + 3
-        return cost / size, min((self._letters.cost(f" {old} ") - cost) / size, 2), new.count(" ")
-
-    def _chance(self, old: str, new: str) -> float:
-        return sigmoid(float(np.dot(_CALIBRATION, (1, *self.evidence(old, new)))))
+    def _evidence(self, old: str, new: str) -> tuple[float, ...]:
+        """Returns what a replacement gains for each letter, and its counts of spaces and of changed letters."""
+        gain = (self._letters.cost(f" {old} ") - self._letters.cost(f" {new} ")) / (len(new) + 3)
+        return min(gain, 2), log1p(new.count(" ")), log1p(Levenshtein.distance(old, new))
 
     def _first_guess(self, text: str) -> NDArray[np.float64]:
         """A letter that the line has is one that its writer can type. A common one that it lacks is not."""
