@@ -99,5 +99,13 @@ def stage_of(tmp_path):
     return stage_of
 
 
+def hunspell(dictionary):
+    """Returns the command that lists misspelt words, or skips the test."""
+    command = ["hunspell", "-d", dictionary, "-i", "utf-8", "-l"]
+    if not shutil.which("hunspell") or subprocess.run(command, input=b"", capture_output=True).returncode:
+        pytest.skip(f"needs hunspell and its dictionary {dictionary}")
+    return command
+
+
 def read_rows(path):
     return [line.split("\t") for line in path.read_text(encoding="utf-8").removesuffix("\n").split("\n")]

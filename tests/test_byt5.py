@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from importlib.util import find_spec
 
 import pytest
 
@@ -11,9 +12,10 @@ transformers = pytest.importorskip("transformers")
 import textnorm  # noqa: E402
 from tests.test_training import made_up_pairs, write_pairs  # noqa: E402
 from textnorm import TextnormError, catalog  # noqa: E402
-from textnorm.tasks.learned.byt5 import decoding  # noqa: E402
+from textnorm.tasks.learned.byt5 import engines  # noqa: E402
 from textnorm.tasks.learned.byt5.coding import Bytes  # noqa: E402
 from textnorm.tasks.learned.byt5.framings import Sentences, word_ids  # noqa: E402
+from textnorm.tasks.learned.byt5.loading import from_checkpoint  # noqa: E402
 from textnorm.tasks.learned.byt5.network import Network, load_checkpoint  # noqa: E402
 
 CHECKPOINT = catalog.models()["de-historical"] / "byt5"
@@ -21,11 +23,18 @@ WORDS = "vnd ſeyn Kreutter wurtzel iſt auff a 한글 gebraucht nit vmb jhr".lo
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))]
 
 
+ENGINES = [
+    "torch",
+    pytest.param("ctranslate2", marks=pytest.mark.skipif(not find_spec("ctranslate2"), reason="missing")),
+]
+
+
 def generated(model, sources, limits):
-    ids = decoding.padded([(*source, 1) for source in sources], model.device)
+    ids = engines.padded([(*source, 1) for source in sources], model.device)
     rows = model.generate(input_ids=ids, attention_mask=ids != 0, max_new_tokens=max(limits) + 1)[:, 1:].tolist()
     return [
-        tuple(row[: row.index(1)]) if 1 in row[: limit + 1] else None for row, limit in zip(rows, limits, strict=True)
+        Bytes().decode(row[: row.index(1)]) if 1 in row[: limit + 1] else None
+        for row, limit in zip(rows, limits, strict=True)
     ]
 
 
@@ -39,58 +48,79 @@ def untied_network():
     return transformers.T5ForConditionalGeneration(config).eval()
 
 
+@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("device", DEVICES)
-def test_drafting_gives_what_generate_gives(device):
+def test_the_output_is_that_of_greedy_generate(device, engine):
     model = load_checkpoint(str(CHECKPOINT)).to(device)
     sources = list(map(Bytes().encode, [*WORDS, " ".join(WORDS), "e" * 70]))
     for limits in [len(each) + 20 for each in sources], [3] * len(sources):
+        expected = generated(model.to(device), sources, limits)
+        found = Network(model, Bytes(), device=device, engine=engine, dtype="float32").generate(sources, limits)
+        assert [next(iter(each), None) for each in found] == expected
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_scores_are_those_of_transformers(engine):
+    source, target = map(Bytes().encode, ("vnd", "und"))
+    for model in untied_network(), load_checkpoint(str(CHECKPOINT)):
         with torch.inference_mode():
-            assert decoding.greedy(model, sources, sources, limits) == generated(model, sources, limits)
+            loss = model(input_ids=torch.tensor([[*source, 1]]), labels=torch.tensor([[*target, 1]])).loss
+        network, expected = Network(model, Bytes(), device="cpu", engine=engine), 4 * loss.item()
+        assert network.costs([source, source * 3], [["und"], ["undund"]])[0][0] == pytest.approx(expected, 1e-3, 1e-4)
+    for count in 1, 3:
+        assert network.generate([source], [9], count)[0]["und"] == pytest.approx(expected, abs=1e-4)
 
 
-def test_scores_are_those_of_transformers():
-    model, (source, target) = untied_network(), map(Bytes().encode, ("vnd", "und"))
-    with torch.inference_mode():
-        loss = model(input_ids=torch.tensor([[*source, 1]]), labels=torch.tensor([[*target, 1]])).loss
-        assert decoding.costs(model, [source, source * 3], [[target], [target * 2]])[0][0] == pytest.approx(
-            4 * loss.item(), rel=1e-4
-        )
-
-
-@pytest.mark.parametrize("options", [{}, {"beams": 3}, {"batch_tokens": 10}, {"dtype": "bfloat16"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"beams": 3}, {"batch_tokens": 10}, {"dtype": "bfloat16"}, {"dtype": "int8"}, {"engine": "torch"}]
+)
 def test_running_text(options):
+    if "int8" in options.values():
+        pytest.importorskip("ctranslate2")
     stage = textnorm.load(model="de-historical", options=options)
     assert stage("Vnd auff www.vnd.org, 1.500 @vnd (nit)!") == "Und auf www.vnd.org, 1.500 @vnd (nicht)!"
 
 
-def test_repeats_are_computed_once_and_the_batch_is_halved_when_memory_runs_out(monkeypatch):
-    sizes, real = [], decoding.greedy
+@pytest.mark.parametrize(
+    "error",
+    [torch.OutOfMemoryError(), RuntimeError("CUBLAS_STATUS_ALLOC_FAILED"), RuntimeError("can't allocate memory")],
+)
+def test_repeats_are_computed_once_and_the_batch_is_halved_when_memory_runs_out(monkeypatch, error):
+    sizes, real = [], engines.Generating.search
 
-    def greedy(model, sources, *rest):
+    def search(self, sources, *rest):
         if len(sources) > 3:
-            raise torch.OutOfMemoryError("CUDA out of memory")
+            raise error
         sizes.append(len(sources))
-        return real(model, sources, *rest)
+        return real(self, sources, *rest)
 
-    sources = list(map(Bytes().encode, WORDS * 5))
-    expected = Network(load_checkpoint(str(CHECKPOINT)), Bytes()).generate(sources, sources)
-    monkeypatch.setattr(decoding, "greedy", greedy)
-    network = Network(load_checkpoint(str(CHECKPOINT)), Bytes())
-    assert network.generate(sources, sources) == network.generate(sources, sources) == expected
-    assert sum(sizes) == len(WORDS)
+    def texts(network):
+        return [list(each) for each in network.generate(sources, [40] * len(sources))]
+
+    sources, model = list(map(Bytes().encode, WORDS * 5)), load_checkpoint(str(CHECKPOINT))
+    expected = texts(Network(model, Bytes(), engine="torch"))
+    monkeypatch.setattr(engines.Generating, "search", search)
+    network = Network(model, Bytes(), engine="torch")
+    assert texts(network) == expected
+    assert len(WORDS) <= sum(sizes) < 2 * len(WORDS)
+    sizes.clear()
+    assert (texts(network), sizes) == (expected, [])
+    error = RuntimeError("CUDA error: an illegal memory access was encountered")
+    with pytest.raises(RuntimeError, match="illegal"):
+        texts(Network(model, Bytes(), engine="torch"))
 
 
 def test_long_input_is_split_and_rejoined_and_numbers_are_protected():
     class Shouting:
         coding, device = Bytes(), torch.device("cpu")
 
-        def generate(self, sources, drafts):
+        def generate(self, sources, longest):
             assert max(map(len, sources)) <= 40
-            return [self.coding.decode(each).upper().replace("7", "8") for each in sources]
+            return [{self.coding.decode(each).upper().replace("7", "8"): 0} for each in sources]
 
     line = "šis žodis. " * 30 + "ž" * 90 + " 17  ir"
     (found,), _ = Sentences(Shouting(), 40).replacements([line])
-    assert textnorm.Analysis.from_replacements(line, [(*each, "") for each in found]).text == line.upper()
+    assert textnorm.Analysis.from_replacements(line, [(*each[:4], "") for each in found]).text == line.upper()
 
 
 def test_a_foreign_checkpoint_and_its_runaway_output(tmp_path, run):
@@ -158,7 +188,7 @@ def test_training_resumes_to_the_same_weights(train, tmp_path):
 
 
 def test_training_stops_early(train, monkeypatch, tmp_path):
-    monkeypatch.setattr("textnorm.training.fitting._dev_loss", lambda model, examples: 1.0)
+    monkeypatch.setattr("textnorm.training.fitting._dev_error", lambda model, examples: 1.0)
     train("m", steps=10)
     assert "steps = 6\n" in (tmp_path / "m/model.toml").read_text()
 
@@ -169,6 +199,19 @@ def test_each_kind_of_network_trains_and_opens(train, tmp_path, settings):
     train("m", **settings)
     assert "https://a.lt/b" in textnorm.load(model=tmp_path / "m")("bbalu https://a.lt/b")
     assert (tmp_path / "m/byt5/subwords.model").exists() == ("subwords" in settings)
+
+
+def test_a_base_that_is_no_byt5_is_refused_before_the_first_step(train, tmp_path):
+    config = transformers.T5Config(d_model=8, d_kv=4, num_heads=1, d_ff=8, num_layers=1, vocab_size=512)
+    transformers.T5ForConditionalGeneration(config).save_pretrained(tmp_path / "t5")
+    with pytest.raises(TextnormError, match="no ByT5"):
+        train("m", base=str(tmp_path / "t5"), progress=pytest.fail)
+    assert not (tmp_path / "m").exists()
+
+
+def test_the_turkish_german_checkpoint_keeps_case(tmp_path):
+    untied_network().save_pretrained(folder := tmp_path / "byt5-small-multilexnorm2021-trde")
+    assert from_checkpoint(str(folder), {})[0].learns_case
 
 
 def test_fine_tuning_and_the_hybrid(train):

@@ -80,5 +80,9 @@ def test_a_model_keeps_names(tmp_path):
 
 def test_the_bundled_network_keeps_modern_words():
     pytest.importorskip("transformers")
-    kept = r"Hals Regierung Computer US-Dollar \n"
-    assert textnorm.load(model="de-historical")(f"vnd {kept}") == f"und {kept}"
+    stage, kept = (
+        textnorm.load(model="de-historical"),
+        r"Hals Regierung Computer US-Dollar für sind in sich im draußen \n",
+    )
+    assert stage(f"vnd {kept}") == f"und {kept}"
+    assert stage("vnd ſprach czu im") == "und sprach zu ihm"

@@ -7,8 +7,9 @@ from statistics import mean
 import pytest
 
 import textnorm
-from benchmarks import tmvar
+from benchmarks import old_english, tmvar
 from tests.conftest import ROOT
+from textnorm.evaluation.capitals import score_capitals
 
 
 @pytest.mark.parametrize(
@@ -22,12 +23,32 @@ def test_the_grammars_of_old_spelling_beat_leaving_it_alone(corpora, lang, folde
 
 @pytest.mark.parametrize(
     ("lang", "task", "most"),
-    [("en", "historical", 0.005), ("lt", "historical", 0.005), ("en", "lexical", 0.001), ("en", "variants", 0)],
+    [*((lang, "historical", 0.0005) for lang in ("en", "de", "lt")), ("en", "lexical", 0.001), ("en", "variants", 0)],
 )
 def test_modern_news_stays(corpora, lang, task, most):
     pytest.importorskip("wordfreq")
     news = (corpora / f"text/ntrex/{lang}.txt").read_text(encoding="utf-8")
     assert len(textnorm.load(lang, task).analyze(news).edits) <= most * len(news.split())
+
+
+def test_old_english(corpora):
+    pytest.importorskip("wordfreq")
+    _, (_, _, recall, precision, _) = old_english.rows(corpora)
+    assert (float(recall) > 70, float(precision) > 97) == (True, True)
+
+
+def test_the_bundled_network_on_old_and_modern_german(corpora):
+    pytest.importorskip("transformers")
+    stage, news = textnorm.load(model="de-historical"), (corpora / "text/ntrex/de.txt").read_text("utf-8")[:60_000]
+    dev = corpora / "historical/de-ridges/german-ridges.dev.txt"
+    assert textnorm.evaluate(dev, stage, preprocess="bollmann")["accuracy"] > 87.5
+    assert len(stage.analyze(news).edits) < 0.01 * len(news.split())
+
+
+@pytest.mark.parametrize("lang", ["lt", "en"])
+def test_capitals_in_news(corpora, lang):
+    news = (corpora / f"text/ntrex/{lang}.txt").read_text(encoding="utf-8").splitlines()[::2]
+    assert score_capitals(textnorm.load(lang, "capitals"), news).f1 > 72
 
 
 def test_a_small_set_of_social_media_text(corpora, tmp_path):

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from textnorm.core._utf8 import count_line_ends, is_utf8
 from textnorm.core.errors import InputError
 from textnorm.io import lines
-from textnorm.core._utf8 import count_line_ends, is_utf8
 
 
 def read(path, encoding=None):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from collections import defaultdict
 
@@ -121,7 +120,6 @@ def test_news_keeps_no_digit_and_is_stable(lt, news):
     assert lt.batch(results) == results
 
 
-@pytest.mark.skipif(not shutil.which("hunspell"), reason="needs hunspell and hunspell-lt")
 def test_every_word_that_we_write_exists(lt, news, spoken):
     def words(text):
         return set(re.findall(r"[^\W\d]+", text.lower()))
@@ -132,7 +130,7 @@ def test_every_word_that_we_write_exists(lt, news, spoken):
     known |= words(" ".join(row[1] for row in read_rows(ROOT / "grammars/lt/tables/letters.tsv")))
     # Names pass only with their capital.
     asked = "\n".join(sorted(word.capitalize() for word in produced - known))
-    command = ["hunspell", "-d", "lt_LT", "-i", "utf-8", "-l"]
+    command = hunspell("lt_LT")
     checked = subprocess.run(
         command,
         input=asked + "\nNėratokio",

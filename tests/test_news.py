@@ -2,14 +2,12 @@
 
 import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 import textnorm
-from tests.conftest import ROOT, read_rows
+from tests.conftest import ROOT, hunspell, read_rows
 
 DICTIONARIES = {"pl": "pl_PL", "ru": "ru_RU", "lv": "lv_LV"}
 # Words that we write and the dictionary lacks, besides the names of letters
@@ -34,8 +32,7 @@ def test_no_digit_is_left_and_a_second_pass_changes_nothing(corpora, lang):
 
 @pytest.mark.parametrize("lang", DICTIONARIES)
 def test_every_word_that_we_write_exists(corpora, lang):
-    if not (shutil.which("hunspell") and Path(f"/usr/share/hunspell/{DICTIONARIES[lang]}.dic").exists()):
-        pytest.skip(f"needs hunspell and hunspell-{lang}")
+    command = hunspell(DICTIONARIES[lang])
     stage = textnorm.load(lang)
     edits = [edit for line in news(corpora, lang) for edit in stage.analyze(line).edits]
     produced = set().union(*(words(edit.replacement) - words(edit.original) for edit in edits))
@@ -46,7 +43,7 @@ def test_every_word_that_we_write_exists(corpora, lang):
     # Names pass only with their capital. The last word shows that the check can fail.
     nonsense = max(produced) * 2
     checked = subprocess.run(
-        ["hunspell", "-d", DICTIONARIES[lang], "-i", "utf-8", "-l"],
+        command,
         input="\n".join(word.capitalize() for word in [*produced, nonsense]),
         capture_output=True,
         encoding="utf-8",

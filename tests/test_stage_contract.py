@@ -19,7 +19,7 @@ import textnorm
 from tests.conftest import ROOT, SAMPLES
 from textnorm import FittedStage, FrameStage, Function, LinkingStage, TextStage, TextStream, numeric
 from textnorm.pipeline import registry
-from textnorm.steps import ByLanguage, Case, Deduplicate, DropRows, Replace, Trim
+from textnorm.steps import ByLanguage, Case, Deduplicate, DropRows, Parse, Replace, Trim
 from textnorm.tasks.text import step_class
 from textnorm.tasks.text.step import StepOptions
 from textnorm.terms import Link
@@ -47,6 +47,7 @@ STAGES = [
     {"model": SAMPLES / "model.v1"},
     {"model": SAMPLES / "model.v1", "lexicon": {"ES": ""}},
     {"lang": "ckb", "task": "orthography"},
+    {"lang": "lt", "task": "capitals", "options": {"confidence": "0.5"}},
     {"task": "terms", "vocabulary": VOCABULARY},
     {"task": "terms", "vocabulary": VOCABULARY, "lexicon": {"ES": ""}},
     {"model": SAMPLES / "terms.v1", "options": {"mode": "text"}},
@@ -113,7 +114,10 @@ def test_columns_agree_with_single_texts(stage, texts):
     result, counts = stage.normalize_column(column)
     assert_series_equal(result, pl.Series("a", [None, *(each.text for each in analyses)], pl.String))
     assert_same_counts(stage, counts, analyses)
-    assert stage.edits_column(column).to_list() == [None, *(each.to_dict()["edits"] for each in analyses)]
+    assert stage.edits_column(column).to_list() == [
+        None,
+        *([edit._asdict() for edit in each.edits] for each in analyses),
+    ]
 
 
 def test_records_are_analyses_in_json(stage):
@@ -248,6 +252,12 @@ FRAME_STAGES = [
     (numeric.Robust(), "x"),
     (numeric.Quantile(), "x"),
     (numeric.Tokon(), "x"),
+    (numeric.Log(), "x"),
+    (numeric.BoxCox(), "x"),
+    (numeric.YeoJohnson(by="key"), "x"),
+    (numeric.Clip(), "x"),
+    (numeric.Difference(), "x"),
+    (Parse("date", lang="en"), "day"),
     (numeric.Rolling(2, keep_statistics=True), "x"),
     (numeric.Expanding(time="day", sort=True), "x"),
     (numeric.Exponential(2, by="key"), "x"),
@@ -309,12 +319,17 @@ def test_a_file_gives_what_the_whole_frame_does(frame_stage, tmp_path, monkeypat
 def test_its_inverse_restores_the_column_or_says_that_there_is_none(frame_stage):
     stage, column = frame_stage
     written = applied(stage, column).drop(column).lazy()
-    if isinstance(stage, Link | Change | Rank | ByLanguage) or not getattr(stage, "keep_statistics", True):
+    if isinstance(stage, Link | Change | Rank | ByLanguage | Parse) or not getattr(stage, "keep_statistics", True):
         with pytest.raises(textnorm.SettingError, match="undone"):
             stage.inverse_transform(written, {"out": column})
     else:
         restored = stage.inverse_transform(written, {"out": column}).collect()[column]
         assert_series_equal(restored[1:], FRAME[column][1:], abs_tol=0.05)
+
+
+def test_with_no_history_it_continues_as_it_starts(frame_stage):
+    stage, column = frame_stage
+    assert_frame_equal(applied(stage.continuing(FRAME.clear().lazy()), column), applied(stage, column))
 
 
 def test_a_frame_stage_is_rebuilt_from_its_settings_and_travels(frame_stage):

@@ -91,7 +91,7 @@ def test_a_saved_pipeline_carries_its_model(model, tmp_path):
     ("name", "damage", "message"),
     [
         ("ranker.parquet", lambda content: content[:-9], "damaged or incomplete"),
-        ("model.toml", lambda content: content.replace(b"format = 1", b"format = 2"), "Upgrade textnorm"),
+        ("model.toml", lambda content: content.replace(b"format = 2", b"format = 3"), "Upgrade textnorm"),
         ("model.toml", lambda content: content.replace(b"learns_case", b"other"), "damaged or incomplete"),
     ],
 )
@@ -102,8 +102,49 @@ def test_a_damaged_model(model, tmp_path, name, damage, message):
         textnorm.load(model=tmp_path / "own")
 
 
-def test_a_model_of_format_1_still_opens():
-    assert textnorm.load(model=SAMPLES / "model.v1")("Bbalu rauibbe, kuko") == "Balu ravibe, kuko"
+@pytest.mark.parametrize("sample", ["model.v1", "model.v2"])
+def test_a_model_of_each_format_still_opens(sample):
+    assert textnorm.load(model=SAMPLES / sample)("Bbalu rauibbe, kuko") == "Balu ravibe, kuko"
+
+
+def test_an_edit_of_a_korean_letter_carries_over_to_new_syllables(tmp_path):
+    """Writers add a final ng. Training shows that only on syllables with another first consonant than dev has."""
+
+    def pairs(first, seed):
+        rng = random.Random(seed)
+        for _ in range(400):
+            stem, last = (
+                chr(0xAC00 + 28 * rng.randrange(399)),
+                0xAC00 + 588 * rng.choice(first) + 28 * rng.randrange(21),
+            )
+            yield stem + chr(last + 21 * (rng.random() < 0.3)), stem + chr(last)
+
+    train, dev = (write_pairs(tmp_path / f"{n}.norm", pairs(range(n, 19, 2), n)) for n in (0, 1))
+    (tmp_path / "words.txt").write_text("\n".join(new for _, new in pairs(range(19), 2)), "utf-8")
+    stage = textnorm.train(train, tmp_path / "model", task="lexical", wordlist=tmp_path / "words.txt")
+    assert textnorm.evaluate(dev, stage)["err"] > 80
+
+
+def test_text_with_no_spaces_is_cut_at_whole_words(tmp_path):
+    pairs = write_pairs(tmp_path / "a.norm", [("มั้ย", "ไหม"), ("ไป", "ไป"), ("เค้า", "เขา"), ("เค้าโครง", "เค้าโครง")])
+    stage = textnorm.train(pairs, tmp_path / "model", task="lexical", method="memory")
+    assert stage.batch(["เค้าไปมั้ย", "เค้าโครงไปมั้ย"]) == ["เขาไปไหม", "เค้าโครงไปไหม"]
+
+
+def test_changes_that_cannot_be_learned_are_not_made(tmp_path):
+    rng = random.Random(0)
+    pairs = [(word, word if rng.random() < 0.65 else f"{word}a") for _, word in made_up_pairs(1600, "bdk", "eo")]
+    train, dev = write_pairs(tmp_path / "a.norm", pairs[:800]), write_pairs(tmp_path / "b.norm", pairs[800:])
+    (tmp_path / "words.txt").write_text("\n".join(new for _, new in pairs))
+    stage = textnorm.train(train, tmp_path / "model", task="lexical", wordlist=tmp_path / "words.txt")
+    lookup = textnorm.evaluate(dev, "lookup", train=train)["err"]
+    assert lookup < -15 < -3 < textnorm.evaluate(dev, stage)["err"]
+
+
+def test_a_word_goes_only_if_the_one_before_took_it_in(tmp_path):
+    pairs = write_pairs(tmp_path / "a.norm", [("any", "anyone"), ("one", ""), ("no", "no")])
+    stage = textnorm.train(pairs, tmp_path / "model", task="lexical", method="memory")
+    assert stage.batch(["any one", "no one", "one"]) == ["anyone", "no one", "one"]
 
 
 def test_orthography_from_clean_text_and_a_mapping(tmp_path):

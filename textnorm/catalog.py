@@ -103,7 +103,9 @@ def find(lang: str | None, task: str) -> Path:
         raise SettingError(f"name a language, with --lang or lang=. Known for {task}: {', '.join(languages)}.")
     if codes == [ANY_LANGUAGE]:
         raise unknown("language", lang, languages, f"for {task}")
-    raise unknown("task", task, {name for code, name in known if code in codes}, f"for {codes[0]}")
+    own = {name for code, name in known if code in codes} - {VALUES_TASK}
+    own |= {name for name in MODEL_TASKS if _matching(lang, model_languages(name))}
+    raise unknown("task", task, own, f"for {codes[0]}")
 
 
 def require_language(lang: str) -> None:

@@ -6,7 +6,6 @@ from pathlib import Path
 import click
 
 from textnorm.catalog import TABLE_SUFFIX
-from textnorm.cli import options as flags
 from textnorm.core.errors import GrammarError, SettingError
 from textnorm.io.output import make_folder, open_output
 from textnorm.io.parallel import usable_cores

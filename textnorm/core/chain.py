@@ -7,10 +7,10 @@ from itertools import compress
 from operator import ne
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from textnorm.core._utf8 import count_changed_lines
 from textnorm.core.edits import Analysis, Candidates
 from textnorm.core.stage import ConfiguredStage, TextStage, TextStream, checked_batch, checked_text
 from textnorm.core.summary import Summary
+from textnorm.core.utf8 import count_changed_lines
 
 if TYPE_CHECKING:
     import polars as pl

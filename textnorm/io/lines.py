@@ -12,8 +12,8 @@ from types import SimpleNamespace
 from typing import NamedTuple
 
 from textnorm.core.errors import InputError
+from textnorm.core.utf8 import count_line_ends, is_utf8
 from textnorm.io import encodings
-from textnorm.core._utf8 import count_line_ends, is_utf8
 from textnorm.io.compression import read_signature, unpacking
 
 STANDARD_STREAM = Path("-")

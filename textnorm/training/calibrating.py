@@ -29,8 +29,12 @@ def caution(job: Job, sentences: Sequence[Sentence], trials: Sequence[Trial]) ->
     gains = [(calibration(chance, is_unseen), gain) for chance, is_unseen, gain in trials]
 
     def pays(least: float) -> bool:
-        """Whether the changes that are only just sure enough do more good than harm."""
-        return sum(gain for chance, gain in gains if least <= chance < least + _BAND) >= 0
+        """Whether the changes do clearly more good than harm, and those that are only just sure enough no less."""
+        made = [gain for chance, gain in gains if chance >= least and gain]
+        return (
+            sum(made) >= len(made) ** 0.5
+            and sum(gain for chance, gain in gains if least <= chance < least + _BAND) >= 0
+        )
 
     # So that no model is worse than copying, the default rises until the changes pay.
     steps = (step / 20 for step in range(round(_CONFIDENCE.get(job.task, 0) * 20), 20))

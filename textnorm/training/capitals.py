@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from textnorm.core.errors import InputError
 from textnorm.io.lines import read_lines
-from textnorm.tasks.learned.capitals import NEIGHBOURS, Capitals, Features, Token, features, starts_line, tokens
+from textnorm.tasks.learned.capitals import NEIGHBOURS, Capitals, Hashes, Token, features, starts_line, tokens
 from textnorm.tasks.learned.ranker import Array
 from textnorm.tasks.text import casing
 from textnorm.training.calibrating import Trial, calibration_of
@@ -23,7 +23,7 @@ _COMMON = 30  # a word that occurs more often than this counts for less, since t
 _UNPUNCTUATED, _FORGOTTEN = 0.2, 0.25
 _HELD_PARTS, _SMALLEST_WEIGHT = 20, 0.09
 _CONFIDENCE = 0.25
-_Batch = tuple[Features, NDArray[np.int64], Array]
+_Batch = tuple[Hashes, NDArray[np.int64], Array]
 
 
 def train(job: Job) -> Trained:

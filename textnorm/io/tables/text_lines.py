@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from textnorm.core._utf8 import is_utf8
+from textnorm.core.utf8 import is_utf8
 from textnorm.io.encodings import legacy_hint
 from textnorm.io.lines import read_blocks
 from textnorm.io.tables.base import BadRow, ReadOptions, Record

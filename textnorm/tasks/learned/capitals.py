@@ -38,7 +38,7 @@ class Token(NamedTuple):
     after: str
 
 
-class Features(NamedTuple):
+class Hashes(NamedTuple):
     """A row of hashes for each word, in which 0 is none. `joined` says whether only a space precedes the word."""
 
     own: NDArray[np.uint32]
@@ -76,7 +76,7 @@ def _of_letters(word: str) -> list[int]:
     return (_hashed(*parts) + [0] * OWN)[:OWN]
 
 
-def features(words: Sequence[Token]) -> Features:
+def features(words: Sequence[Token]) -> Hashes:
     own = np.array([_of_letters(each.text.lower()) for each in words], np.uint32)
     before, after = np.array([_hashed(each.before, each.after) for each in words], np.uint32).T
     starts = np.array([each.before[:1] == "^" for each in words])
@@ -87,7 +87,7 @@ def features(words: Sequence[Token]) -> Features:
     pairs += [(side[:, column], none) for side in (last, following) for column in range(3)]
     pairs += [(last[:, 1], stem), (stem, following[:, 1]), (after, own[:, 0])]
     around = np.stack([(one * 0x9E3779B1 >> 3) + other * 0x85EBCA6B + n + 1 for n, (one, other) in enumerate(pairs)], 1)
-    return Features(own, around ^ around >> 15, np.array([each.before in (" ", "-") for each in words]))
+    return Hashes(own, around ^ around >> 15, np.array([each.before in (" ", "-") for each in words]))
 
 
 def softmax(scores: Array) -> Array:
@@ -116,7 +116,7 @@ class Capitals(Model):
         steps = np.round(self.weights / STEP).clip(-127, 127).astype(np.int8)
         return pl.DataFrame({"title": steps[:, 0], "upper": steps[:, 1]})
 
-    def chances(self, given: Features) -> tuple[Array, Array]:
+    def chances(self, given: Hashes) -> tuple[Array, Array]:
         """Returns each word's chances of the three cases, and the inputs of the weights for its neighbours."""
         own = self.weights[given.own % self.size].sum(1)
         names = 1 - softmax(own)[:, 0]

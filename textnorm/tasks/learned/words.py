@@ -2,7 +2,8 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
+from functools import cached_property
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -50,7 +51,7 @@ class WordModel(Model):
     """Without `learns_case`, the model gets words in lower case, and their capitals are put back afterwards."""
 
     learns_case: bool = False
-    known: Container[str] = frozenset()  # in lower case
+    known: Collection[str] = frozenset()  # in lower case
     listed: Container[str] = frozenset()  # the modern words that it has a list of
     good: Container[str] = frozenset()  # in lower case: modern words, whose letters stay
     contested: Container[str] = frozenset()  # modern words that are also old spellings, and stay but in an old line
@@ -122,8 +123,15 @@ class WordModel(Model):
 
     def _is_run(self, text: str) -> bool:
         """Returns whether the text is several words of a script with no spaces."""
-        is_word = len(text) < _SHORTEST_RUN or text in self.known or text in self.listed
-        return not is_word and bool(_UNSPACED.match(text))
+        if len(text) < _SHORTEST_RUN or not _UNSPACED.match(text):
+            return False
+        return len(text) > self._longest_word and text not in self.known and text not in self.listed
+
+    @cached_property
+    def _longest_word(self) -> int:
+        """Of those with no spaces that training showed, less the longest hundredth."""
+        sizes = sorted(len(word) for word in self.known if _UNSPACED.match(word))
+        return min(sizes[len(sizes) * 99 // 100], _LONGEST_UNSPLIT) if sizes else _LONGEST_UNSPLIT
 
     def _segmented(self, run: str, offset: int) -> Iterator[Word]:
         """Cuts a run into the fewest known and listed words. Only those from training may change."""

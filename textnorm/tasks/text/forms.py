@@ -10,7 +10,13 @@ import unicodedata2
 
 from textnorm.core.summary import Summary
 from textnorm.tasks.text._characters import CharacterTable
-from textnorm.tasks.text._forms import COMPOSES_BACKWARDS, COMPOSES_FORWARDS, NEVER_IN_FORM, doubtful_spans, normalized_lines
+from textnorm.tasks.text._forms import (
+    COMPOSES_BACKWARDS,
+    COMPOSES_FORWARDS,
+    NEVER_IN_FORM,
+    doubtful_spans,
+    normalized_lines,
+)
 from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 _LONG_SPAN, _MOST_CACHED = 100, 4096

@@ -12,7 +12,7 @@ import regex
 from textnorm.core.errors import SettingError, unknown
 from textnorm.tasks.values.conversion import conversion, e164, phone_library, require_unit
 from textnorm.tasks.values.finder import finder
-from textnorm.tasks.values.records import SECONDS, Found, decimal_of, duration, is_currency
+from textnorm.tasks.values.records import SECONDS, FoundValue, decimal_of, duration, is_currency
 
 KINDS = ("number", "percent", "money", "measure", "date", "time", "duration", "phone")
 DECIMAL_DIGITS = 38
@@ -78,7 +78,7 @@ class CellParser:
             raise CellError(f"holds a value of the kind {found.value.kind}{unit}, which gives no {wanted}")
         return result
 
-    def _only(self, cell: str) -> Found:
+    def _only(self, cell: str) -> FoundValue:
         found = finder(self.lang).find(cell)
         for each in found:
             if not each.value.kind:
@@ -106,15 +106,15 @@ class CellParser:
             raise CellError(f"does not fit {DECIMAL_DIGITS} digits with {self.decimals} decimals")
         return decimal_of(Fraction(amount))
 
-    def _number(self, found: Found, before: str, after: str) -> Any:
+    def _number(self, found: FoundValue, before: str, after: str) -> Any:
         if found.value.kind == "number" and _LETTER.search(after):
             raise CellError(f"has {after.strip()!r} after its number, which may be a unit or multiply it")
         return self._typed(found.value.value) if found.value.kind == "number" else None
 
-    def _percent(self, found: Found, before: str, after: str) -> Any:
+    def _percent(self, found: FoundValue, before: str, after: str) -> Any:
         return self._typed(found.value.value) if found.value.kind == "percent" else None
 
-    def _money(self, found: Found, before: str, after: str) -> Any:
+    def _money(self, found: FoundValue, before: str, after: str) -> Any:
         if found.value.kind == "number" and _LETTER.search(before + after):
             raise CellError("has words that name no currency that we know")
         currency = next(filter(is_currency, found.units), None)
@@ -122,25 +122,25 @@ class CellParser:
             return None
         return {"amount": self._typed(found.amount), "currency": currency or found.value.unit or self.unit}
 
-    def _measure(self, found: Found, before: str, after: str) -> Any:
+    def _measure(self, found: FoundValue, before: str, after: str) -> Any:
         if found.amount is None or found.value.kind == "number" or found.units == ("coin",):
             return None
         units = (each for each in found.units if not is_currency(each))
         way = next(filter(None, (conversion(each, str(self.unit)) for each in units)), None)
         return way and self._typed(Fraction(found.amount) * way.factor + way.offset)
 
-    def _date(self, found: Found, before: str, after: str) -> date | None:
+    def _date(self, found: FoundValue, before: str, after: str) -> date | None:
         if found.value.kind == "date" and isinstance(found.value.value, str):
             raise CellError("lacks a day or a year")
         return found.value.value if found.value.kind == "date" else None
 
-    def _time(self, found: Found, before: str, after: str) -> time | None:
+    def _time(self, found: FoundValue, before: str, after: str) -> time | None:
         # 14 h is a time of day as well as a duration.
         if found.units == ("hour",) and found.value.text.endswith("h") and found.amount in range(24):
             return time(int(found.amount or 0))
         return found.value.value if found.value.kind == "time" else None
 
-    def _duration(self, found: Found, before: str, after: str) -> timedelta | None:
+    def _duration(self, found: FoundValue, before: str, after: str) -> timedelta | None:
         value = found.value
         if value.kind == "time" and re.fullmatch(r"\d+:\d\d", value.text):
             raise CellError("may be hours and minutes, or minutes and seconds")

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
-from textnorm.tasks.values.records import SECONDS, Found, Value, decimal_of, is_currency, with_unit
+from textnorm.tasks.values.records import SECONDS, FoundValue, Value, decimal_of, is_currency, with_unit
 
 # How many of the second unit the first one has
 _PARTS = {
@@ -22,8 +22,8 @@ _PARTS = {
 } | {(a, b): int(SECONDS[a] / SECONDS[b]) for a in SECONDS for b in SECONDS if SECONDS[a] > SECONDS[b]}
 
 
-def joined(text: str, found: Iterable[Found]) -> list[Found]:
-    compounds: list[Found] = []
+def joined(text: str, found: Iterable[FoundValue]) -> list[FoundValue]:
+    compounds: list[FoundValue] = []
     for each in _with_dashes(found):
         is_linked = len(compounds) > 1 and compounds[-1].units == ("and",)
         earlier = compounds[-1 - is_linked] if compounds else None
@@ -32,7 +32,7 @@ def joined(text: str, found: Iterable[Found]) -> list[Found]:
             compounds[-1 - is_linked :] = [both]
         else:
             compounds.append(each)
-    result: list[Found] = []
+    result: list[FoundValue] = []
     for each in compounds:
         if len(result) > 1 and result[-1].units == ("to",) and (both := _range(text, result[-2], each)):
             result[-2:] = [both]
@@ -41,7 +41,7 @@ def joined(text: str, found: Iterable[Found]) -> list[Found]:
     return [each for each in result if each.units not in (("to",), ("and",))]
 
 
-def _with_dashes(found: Iterable[Found]) -> Iterator[Found]:
+def _with_dashes(found: Iterable[FoundValue]) -> Iterator[FoundValue]:
     """A dash that touches the value before it is a link, and no minus sign."""
     end, is_unsure = -1, False
     for each in found:
@@ -52,23 +52,23 @@ def _with_dashes(found: Iterable[Found]) -> Iterator[Found]:
             and amount.is_signed()
             and unicodedata.category(value.text[0]) in ("Pd", "Sm")
         ):
-            yield Found(value._replace(kind=""), ("to",))
+            yield FoundValue(value._replace(kind=""), ("to",))
             place = value._replace(start=value.start + 1, text=value.text[1:])
             positive = -value.value if value.kind == "duration" else amount.copy_abs()
             each = each._replace(value=place._replace(value=positive), amount=amount.copy_abs())
         elif value.start == end and is_unsure:
-            each = Found(value._replace(kind=""), ("?",))  # the rest of a code, as in 12x330ml
+            each = FoundValue(value._replace(kind=""), ("?",))  # the rest of a code, as in 12x330ml
         yield each
         is_unsure = each.units == ("?",)
         end = value.end if value.kind or is_unsure else -1
 
 
-def _span(text: str, first: Found, second: Found) -> Value:
+def _span(text: str, first: FoundValue, second: FoundValue) -> Value:
     start, end = first.value.start, second.value.end
     return Value("", start, end, text[start:end], None)
 
 
-def _compound(text: str, first: Found, second: Found, is_linked: bool) -> Found | None:
+def _compound(text: str, first: FoundValue, second: FoundValue, is_linked: bool) -> FoundValue | None:
     if first.amount is None or second.amount is None or second.amount < 0:
         return None
     large, small, place = abs(Fraction(first.amount)), Fraction(second.amount), _span(text, first, second)
@@ -85,7 +85,7 @@ def _compound(text: str, first: Found, second: Found, is_linked: bool) -> Found 
         and large % 10**first.scale == 0
     ):
         if first.value.end == second.value.start and not second.scale and small < 10:
-            return Found(place, ("?",))  # 2万5 may be short for 25000
+            return FoundValue(place, ("?",))  # 2万5 may be short for 25000
         # "5 million 30" may be two numbers.
         if second.scale or first.value.end == second.value.start:
             return with_unit(place, decimal_of(sign * (large + small)), second.units, second.scale)
@@ -95,7 +95,7 @@ def _compound(text: str, first: Found, second: Found, is_linked: bool) -> Found 
     return None
 
 
-def _range(text: str, first: Found, second: Found) -> Found | None:
+def _range(text: str, first: FoundValue, second: FoundValue) -> FoundValue | None:
     low, high = first.amount, second.amount
     units = second.units if first.units == ("",) else first.units
     if low is None or high is None or second.units not in (units, ("",)) or "coin" in units:
@@ -107,4 +107,6 @@ def _range(text: str, first: Found, second: Found) -> Found | None:
         low = decimal_of(Fraction(low) * 10**second.scale)
     if low >= high:
         return None
-    return Found(_span(text, first, second)._replace(kind="range", value=(low, high), unit=units[0] or None), units)
+    return FoundValue(
+        _span(text, first, second)._replace(kind="range", value=(low, high), unit=units[0] or None), units
+    )

@@ -32,7 +32,7 @@ class Value(NamedTuple):
     unit: str | None = None
 
 
-class Found(NamedTuple):
+class FoundValue(NamedTuple):
     """A value with what only `parse` needs. Its kind is empty if it is a link or cannot be read.
 
     `units` lists every meaning of its unit, and `scale` is the power of ten that a word such as million gave it.
@@ -74,7 +74,7 @@ def is_currency(unit: str) -> bool:
     return unit.isupper()
 
 
-def with_unit(place: Value, amount: Decimal, units: tuple[str, ...], scale: int = 0) -> Found:
+def with_unit(place: Value, amount: Decimal, units: tuple[str, ...], scale: int = 0) -> FoundValue:
     """Returns an amount in the first of `units`."""
     unit = units[0]
     if unit in SECONDS:
@@ -82,30 +82,30 @@ def with_unit(place: Value, amount: Decimal, units: tuple[str, ...], scale: int 
     else:
         kind = {"": "number", "percent": "percent"}.get(unit, "money" if is_currency(unit) else "measure")
         value = place._replace(kind=kind, value=amount, unit=unit or None)
-    return Found(value, units, amount, scale)
+    return FoundValue(value, units, amount, scale)
 
 
-def read(record: str, place: Value, region: Region) -> Found:
+def read(record: str, place: Value, region: Region) -> FoundValue:
     """`place` has the span. A date or a time that does not exist gives no value."""
     unit, _, rest = record.strip(" ")[1:-1].partition("|")
     try:
         if unit in ("to", "and", "?"):
-            return Found(place, (unit,))
+            return FoundValue(place, (unit,))
         if unit in _READERS:
             kind, reader = _READERS[unit]
-            return Found(place._replace(kind=kind, value=reader(rest)), (unit,))
+            return FoundValue(place._replace(kind=kind, value=reader(rest)), (unit,))
         amount, scale = _amount(rest)
         if unit.startswith("coin"):
             code = region.units.get(unit[5:], unit[5:]) or None
             amount = amount.scaleb(-2, _EXACT)
-            return Found(place._replace(kind="money", value=amount, unit=code), ("coin",), amount)
+            return FoundValue(place._replace(kind="money", value=amount, unit=code), ("coin",), amount)
         units = [region.units.get(each, each) for each in unit.split("/")]
         # Millions of pounds are money, and so are any pounds where people pay with them.
         if "GBP" in units and (scale > 0 or region.code == "GB"):
             units.sort(key=str.islower)
         return with_unit(place, amount, tuple(units), scale)
     except (ValueError, ArithmeticError):
-        return Found(place, ("?",))
+        return FoundValue(place, ("?",))
 
 
 def _date(text: str) -> date | str:

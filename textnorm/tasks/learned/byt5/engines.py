@@ -32,7 +32,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: list(map(Translating.abandon, _LIVING)))
 
 
-class Engine(Protocol):
+class Runtime(Protocol):
     batch_tokens: int
 
     def search(self, sources: Sequence[Ids], limit: int, beams: int, count: int) -> Pending:
@@ -49,7 +49,7 @@ def padded(rows: Sequence[Sequence[int]], device: torch.device, filler: int = PA
     return torch.from_numpy(table).to(device)
 
 
-def pick_engine(model: Any, device: torch.device, name: str, dtype: str) -> Engine:
+def pick_engine(model: Any, device: torch.device, name: str, dtype: str) -> Runtime:
     for what, value, known in ("engine", name, _ENGINES), ("dtype", dtype, _TYPES):
         if value not in known:
             raise unknown(what, value, known)
