@@ -7,7 +7,7 @@ from collections import defaultdict
 
 import pytest
 
-from tests.conftest import ROOT, read_rows
+from tests.conftest import ROOT, hunspell, read_rows
 
 # Words that we write and hunspell-lt lacks, besides the names of letters
 EXPLAINED = {

@@ -1,5 +1,6 @@
 """The decoder gives pynini's shortest path, and that path is the only one of its cost."""
 
+import os
 import random
 
 import pytest
@@ -15,10 +16,14 @@ from textnorm.fst.build import Grammar, Rule, cross, one_of
 from textnorm.fst.build.loader import compile_source, load_grammar
 from textnorm.fst.sources import Source
 
+QUICK = [("de", "spoken"), ("th", "spoken"), ("th", "written")]
+
 
 @pytest.mark.parametrize("task", ["spoken", "written"])
 @pytest.mark.parametrize("lang", ["lt", "en", "de", "th"])
 def test_examples_and_generated_text(lang, task):
+    if (lang, task) not in QUICK and not os.environ.get("TEXTNORM_SLOW"):
+        pytest.skip("building this grammar takes minutes; set TEXTNORM_SLOW=1")
     grammar = load_grammar(Source(ROOT / "grammars" / lang, task))
     oracle, stage = Oracle(grammar), textnorm.load(lang, task, skip=list(grammar.then))
     lines = [each.source for each in ALL if (each.lang, each.task) == (lang, task)]
