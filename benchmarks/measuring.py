@@ -18,7 +18,7 @@ _Result = TypeVar("_Result")
 class Run(NamedTuple):
     seconds: float
     peak_megabytes: float
-    cpu_seconds: float
+    cpu_seconds: float = 0
 
 
 def corpora_parser(description: str | None) -> argparse.ArgumentParser:

@@ -13,7 +13,7 @@ from textnorm import catalog
 ANY_TEXT = st.text(st.characters(exclude_categories=())) | st.text("0123456789 .,:-/IVXm€%\n\r")
 LINES = list(generated.lines(seed=1, count=30_000))
 SPOKEN = [lang for lang, task in catalog.tables(plugins=False) if task == "spoken"]
-# Known failures: where abbreviations, currencies or addresses run into each other, a second pass reads one more of them.
+# Known failures: where abbreviations, currencies or addresses run together, a second pass reads one more of them.
 MOST_UNSETTLED = {"lt": 0, "en": 1, "en-GB": 2, "de": 3, "th": 1, "es": 21, "pt": 11}
 
 

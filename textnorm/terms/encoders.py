@@ -15,7 +15,7 @@ try:
 except ImportError:
     raise MissingExtraError.of("a sentence encoder", "encoders") from None
 
-from textnorm.tasks.learned.byt5.network import pick_device, quiet
+from textnorm.tasks.learned.pretrained import pick_device, quiet
 
 _LONGEST = 128  # tokens
 

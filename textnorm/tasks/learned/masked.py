@@ -6,7 +6,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from textnorm.tasks.learned.pretrained import loading_checkpoint, pick_device, torch, transformers
+from textnorm.tasks.learned.pretrained import loading_checkpoint, pick_device
+
+# isort: split
+# The import above comes first, since it names the extra if these are missing.
+import torch
+import transformers
 
 _Ids = tuple[int, ...]
 _CONTEXT, _LONGEST = 12, 40  # pieces on each side, and of a text in the gap

@@ -97,4 +97,6 @@ class TypingErrors:
 def _edits(old: str, new: str) -> list[tuple[str, str, bool]]:
     """Returns the runs that differ, and whether each ends the word."""
     runs = (each for each in Levenshtein.opcodes(old, new) if each.tag != "equal")
-    return [(old[a:b], new[c:d], b == len(old)) for _, a, b, c, d in runs]
+    return [
+        (old[run.src_start : run.src_end], new[run.dest_start : run.dest_end], run.src_end == len(old)) for run in runs
+    ]

@@ -42,7 +42,9 @@ class Respelling(TextRewriter):
             self._scores = zipf_scores(settings["language"])
         except MissingExtraError as error:
             raise MissingExtraError(f"{error}. Or fold only the glyphs, with --option level=glyphs.") from None
-        self._changes_of_letters = [(*change, _COST_OF_CHANGE)[:3] for change in settings["changes"]]
+        self._changes_of_letters = [
+            (old, new, cost[0] if cost else _COST_OF_CHANGE) for old, new, *cost in settings["changes"]
+        ]
         self._good, self._old = frozenset(settings.get("good words", "").split()), settings.get("old words", {})
         self._calibration = Calibration(*settings.get("calibration", _CALIBRATION))
         self._least = least_confidence(options.options, _CONFIDENCE)
@@ -68,7 +70,7 @@ class Respelling(TextRewriter):
             if any(chances := [chance for _, chance in found]):
                 for word, (new, chance), age in zip(words, found, ages(chances, usual), strict=True):
                     if chance and (confidence := lowered(chance, age)) >= self._least:
-                        yield *word.span(), new, "commoner", confidence
+                        yield word.start(), word.end(), new, "commoner", confidence
 
     def best(self, word: str, is_first: bool) -> tuple[str, float]:
         """Returns the likeliest modern form, and the chance that it is right, which is 0 if the word stays."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container, Sequence
 from math import exp, inf
-from typing import Any
 
 from textnorm.core.edits import Candidates
 from textnorm.tasks.learned.byt5.coding import Bytes, Ids
@@ -55,28 +54,34 @@ class Words(_Framing, WordModel):
         self.learns_case, self.listed, self._bonus = learns_case, listed, bonus
 
     def outputs(self, sentences: Sequence[Sequence[Word]]) -> tuple[list[list[Guess]], int]:
-        # Without context, a word is its own key, and so is looked at once.
-        keys = [[word.text for word in words] for words in sentences]
-        if self._length:
-            keys = [[(own, n) for n in range(len(own))] for own in map(tuple, keys)]  # type: ignore[misc]
+        keys = list(map(self._keys, sentences))
         skipped = () if self.learns_case else self.good
-        asked: dict[Any, str] = {
+        asked = {
             key: word.text
             for words, own in zip(sentences, keys, strict=True)
             for word, key in zip(words, own, strict=True)
             if word.is_open and word.text not in skipped
         }
-        coding = self.network.coding
-        sources = [word_ids(coding, *key, self._length) if self._length else coding.encode(key) for key in asked]
-        found: dict[Any, Guess | None] = {}
+        sources = [key if isinstance(key, tuple) else self.network.coding.encode(key) for key in asked]
+        found: dict[str | Ids, Guess | None] = {}
         for key, guess in zip(asked, self._guesses(sources, list(asked.values())), strict=True):
             # Only a word that is seen beside its neighbour can be merged into it.
-            found[key] = guess if guess and (guess.text or (self._length and key[1])) else None
+            has_left = isinstance(key, tuple) and key[0] not in self.network.coding.sentinels
+            found[key] = guess if guess and (guess.text or has_left) else None
         unusable = {key for key, guess in found.items() if guess is None}
         return [
             [found.get(key) or Guess(word.text, _RULE, 1) for word, key in zip(words, own, strict=True)]
             for words, own in zip(sentences, keys, strict=True)
         ], sum(key in unusable for own in keys for key in own) if unusable else 0
+
+    def _keys(self, words: Sequence[Word]) -> Sequence[str | Ids]:
+        """Without context, a word is its own key, and so is encoded once."""
+        texts = [word.text for word in words]
+        return (
+            [word_ids(self.network.coding, texts, n, self._length) for n in range(len(texts))]
+            if self._length
+            else texts
+        )
 
     def _guesses(self, sources: Sequence[Ids], words: Sequence[str]) -> list[Guess | None]:
         limits = [_longest(word) for word in words]

@@ -35,7 +35,8 @@ def network_of(name: str, options: Mapping[str, str], coding: Bytes) -> Network:
         if not value.isdecimal() or not 0 < int(value) <= (64 if key == "beams" else 1 << 24):
             raise SettingError(f"the option {key} is {value!r}. Give a whole number above 0, and at most 64 beams.")
     named: dict[str, Any] = {key: options[key] for key in ("device", "engine", "dtype") if key in options}
-    return Network(load_checkpoint(name, coding.size), coding, **named, **{key: int(numbers[key]) for key in numbers})
+    named |= {key: int(value) for key, value in numbers.items()}
+    return Network(load_checkpoint(name, coding.size), coding, **named)
 
 
 def from_folder(folder: Folder, options: Mapping[str, str], grammar: Grammar) -> Model:
