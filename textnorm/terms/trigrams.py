@@ -38,8 +38,8 @@ class Trigrams:
         # Two passes, so that only the finished index has to fit in memory.
         counts = pl.concat(pl.Series("gram", grams).value_counts() for _, _, grams in chunks())
         counts = counts.group_by("gram").sum().sort("gram")
-        self._grams, sizes = np.append(counts["gram"].to_numpy(), np.iinfo(np.int64).max), counts["count"].to_numpy()
-        self._squares = ((np.log((1 + len(names)) / (1 + np.append(sizes, 0))) + 1) ** 2).astype(np.float32)
+        self._grams, sizes = np.append(counts["gram"].to_numpy(), np.int64(2**63 - 1)), counts["count"].to_numpy()
+        self._squares = ((np.log((1 + len(names)) / (1 + np.append(sizes, np.int64(0)))) + 1) ** 2).astype(np.float32)
         self._offsets = np.append(0, np.cumsum(sizes, dtype=np.int64))
         self._postings, self._scales = np.empty(self._offsets[-1], np.int32), np.empty(len(names), np.float32)
         free = self._offsets[:-1].copy()

@@ -58,7 +58,7 @@ class ScannedBlock(NamedTuple):
         if len(parts) > 1:
             order = np.argsort(starts, kind="stable")
             starts, ends, texts = starts[order], ends[order], texts.gather(order)
-        between = cut(self.data, np.append(0, ends[:-1]), starts)
+        between = cut(self.data, np.append(np.int64(0), ends[:-1]), starts)
         joined: bytes = (between + texts).str.join("").cast(pl.Binary).item()
         return joined + self.data[ends[-1] :]
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 import regex
@@ -19,7 +20,7 @@ from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 _WORD = regex.compile(r"(?<![\w@#'’]|\w[./])\p{L}[\p{L}\p{M}]*+(?:['’]d)?+(?![\w@'’]|\.\p{Ll})")
 _LONGEST, _MOST_CHANGES, _MOST_VARIANTS, _MOST_CACHED = 30, 5, 300, 100_000
 # In Zipf scores, where 1 is a factor of ten. Being listed proves nothing, since word lists hold old spellings too.
-_RAREST_RESULT, _SCORE_IF_UNLISTED, _COMMON = 2.0, 0.5, 4.6
+_RAREST_RESULT, _SCORE_IF_UNLISTED, _LISTED_NAME, _COMMON = 2.0, 0.5, 2.5, 4.6
 _COST_OF_CHANGE, _COST_OF_NAME, _COST_OF_SHORT = 0.4, 1.5, 1.0
 _NEARNESS = 3.0  # among the words that are common enough, the cost of the changes counts this many times
 _CONFIDENCE, _OLD_WORD = 0.4, 0.99
@@ -88,7 +89,9 @@ class Respelling(TextRewriter):
         needed = score + self._settings["gain"] + cost_of_name + _COST_OF_SHORT * (len(old) < 3)
         gains: dict[str, float] = {}
         weights: dict[str, float] = {}
-        for new, cost in self._variants(old):
+        # An old spelling that is far from today's is not common today, so this would be a name: Chad is not hat.
+        most = _COST_OF_CHANGE * 1.5 if pattern != casing.LOWER and score >= _LISTED_NAME else inf
+        for new, cost in (each for each in self._variants(old) if each[1] < most):
             if (found := self._scores.get(new.casefold(), 0)) >= _RAREST_RESULT and found - cost > needed:
                 gains[new] = max(gains.get(new, 0), found - cost - needed)
                 weights[new] = max(weights.get(new, 0), 10 ** (found - _NEARNESS * cost))
