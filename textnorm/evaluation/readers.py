@@ -53,7 +53,7 @@ def read_corpus(
         "google": lambda: _google(path, encoding),
         "pubtator": lambda: _pubtator(path, encoding),
         "nemo": lambda: _nemo(path, encoding),
-        "norm": lambda: _token_pairs(path, encoding, in_sentences=True, lenient=False),
+        "norm": lambda: _token_pairs(path, encoding, in_sentences=True, lenient=bool(preprocess)),
         "words": lambda: _token_pairs(path, encoding, in_sentences=False, lenient=bool(preprocess) or for_training),
         "parallel": lambda: _parallel(path, target or _target_beside(path), encoding),
     }
