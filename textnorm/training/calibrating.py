@@ -31,10 +31,8 @@ def caution(job: Job, sentences: Sequence[Sentence], trials: Sequence[Trial]) ->
     def pays(least: float) -> bool:
         """Whether the changes do clearly more good than harm, and those that are only just sure enough no less."""
         made = [gain for chance, gain in gains if chance >= least and gain]
-        return (
-            sum(made) >= len(made) ** 0.5
-            and sum(gain for chance, gain in gains if least <= chance < least + _BAND) >= 0
-        )
+        barely = sum(gain for chance, gain in gains if least <= chance < least + _BAND)
+        return not gains or (sum(made) > 2 * len(made) ** 0.5 and barely >= 0)
 
     # So that no model is worse than copying, the default rises until the changes pay.
     steps = (step / 20 for step in range(round(_CONFIDENCE.get(job.task, 0) * 20), 20))
