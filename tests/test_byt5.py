@@ -215,5 +215,6 @@ def test_the_turkish_german_checkpoint_keeps_case(tmp_path):
 
 
 def test_fine_tuning_and_the_hybrid(train):
-    assert train("tuned", base=str(CHECKPOINT))("Vnd") == "Und"
+    settings = train("tuned", base=str(CHECKPOINT)).settings
+    assert textnorm.load(**settings, options={"confidence": 0})("Vnd") == "Und"
     assert train("hybrid", method="hybrid")("Bbalu rauibbe 한글") == "Balu ravibe 한글"

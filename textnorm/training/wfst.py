@@ -22,7 +22,7 @@ from textnorm.training.alignment import Pair, align
 from textnorm.training.calibrating import Trial
 from textnorm.training.examples import held_out
 
-_PARTS = 5
+_PARTS, _FEW_CASES = 5, 20_000
 _MOST_STUDIED = 12_000  # tokens of each part
 
 
@@ -82,12 +82,15 @@ class Learner:
                 kept = outputs.index(place.word) if place.word in outputs else -1
                 is_unseen = place.word.lower() not in propose.memory.known
                 cases.append(_Case(evidence, right, answers.total(), kept, is_unseen))
-        solved = [each for each in cases if each.right.any()]
-        if len(solved) < _PARTS:
+        if sum(each.right.any() for each in cases) < _PARTS:
             raise InputError("there are too few words to learn edits from. Give more, or use --method memory.")
         progress("fitting the ranker")
-        ranker = Ranker.fit([each.evidence for each in solved], [each.right for each in solved], seed)
-        return ranker, [change for case in cases for change in case.changes(ranker)]
+        ranker, halves = _fitted(cases, seed), (cases[: len(cases) // 2], cases[len(cases) // 2 :])
+        judged = [(ranker, cases)]
+        # A ranker can learn a few sentences by heart, and would then seem surer than it is.
+        if self.in_context and len(cases) < _FEW_CASES and all(any(each.right.any() for each in own) for own in halves):
+            judged = [(_fitted(one, seed, members=1), other) for one, other in (halves, halves[::-1])]
+        return ranker, [change for judge, own in judged for case in own for change in case.changes(judge)]
 
     def _answers(self, sentences: Sequence[Sentence], memory: PairMemory) -> dict[Place, Counter[str]]:
         answers: dict[Place, Counter[str]] = defaultdict(Counter)
@@ -103,6 +106,11 @@ class Learner:
         progress("aligning letters")
         ranker, trials = self.ranker(seed, progress)
         return Ranked(self.proposer(self.sentences), ranker), trials
+
+
+def _fitted(cases: Sequence[_Case], seed: int, **settings: int) -> Ranker:
+    solved = [each for each in cases if each.right.any()]
+    return Ranker.fit([each.evidence for each in solved], [each.right for each in solved], seed, **settings)
 
 
 def _lower_pairs(sentences: Sequence[Sentence]) -> dict[Pair, None]:

@@ -32,17 +32,17 @@ class Ranker(NamedTuple):
         return cls(table["inner"].to_numpy().T, table["outer"].to_numpy())
 
     @classmethod
-    def fit(cls, groups: Sequence[Array], right: Sequence[Array], seed: int) -> "Ranker":
+    def fit(cls, groups: Sequence[Array], right: Sequence[Array], seed: int, members: int = _MEMBERS) -> "Ranker":
         """`right` gives, for each candidate of each group, how often it was the answer."""
         evidence, counts = np.concatenate(groups), np.concatenate(right)
         sizes, rng = np.array(list(map(len, groups))), np.random.default_rng(seed)
         mean, spread = evidence.mean(axis=0), evidence.std(axis=0) + 0.1
         scaled = np.column_stack([(evidence - mean) / spread, np.ones(len(evidence), np.float32)])
-        members = [_trained(scaled, counts, sizes, rng) for _ in range(_MEMBERS)]
-        inner = np.hstack([member.inner for member in members])
+        trained = [_trained(scaled, counts, sizes, rng) for _ in range(members)]
+        inner = np.hstack([member.inner for member in trained])
         inner[:-1] /= spread[:, None]
         inner[-1] -= mean @ inner[:-1]
-        return cls(inner, np.concatenate([member.outer for member in members]) / np.float32(_MEMBERS))
+        return cls(inner, np.concatenate([member.outer for member in trained]) / np.float32(members))
 
 
 def log_softmax(scores: Array) -> Array:
