@@ -21,15 +21,7 @@ _BELOW_THRESHOLD = 3
 
 @click.command
 @click.argument("corpus", type=Path, metavar="CORPUS", help="A file of inputs and their accepted answers.")
-@flags.lang
-@flags.task
-@flags.classes
-@flags.skip
-@flags.lexicon_file
-@flags.options
-@flags.grammar_file
-@flags.model
-@flags.vocabulary
+@flags.choice_of_stage
 @click.option("--pipeline", type=Path, metavar="PATH", help="Score this pipeline.")
 @flags.allow_code
 @click.option("--predictions", type=Path, metavar="FILE", help="Score another system's outputs.")

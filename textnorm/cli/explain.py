@@ -12,15 +12,7 @@ from textnorm.io.lines import STANDARD_STREAM, read_lines
 
 @click.command
 @flags.arguments("text", metavar="[TEXT]...", help="With none, each line of standard input.")
-@flags.lang
-@flags.task
-@flags.classes
-@flags.skip
-@flags.lexicon_file
-@flags.options
-@flags.grammar_file
-@flags.model
-@flags.vocabulary
+@flags.choice_of_stage
 @flags.markup
 @flags.strip_markup
 @click.option("--candidates", is_flag=True, help="Show every reading, with its cost.")

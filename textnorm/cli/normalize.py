@@ -19,18 +19,10 @@ from textnorm.pipeline.text_job import TextJob
 
 @click.command
 @flags.arguments("inputs", metavar="[INPUT]...", help="Files, globs or folders. With none, or -, standard input.")
-@flags.lang
-@flags.task
+@flags.choice_of_stage
 @flags.output
 @flags.repeated("--column", "-c", metavar="NAME", help="A table's column, or with no header its number. Repeatable.")
 @click.option("--into", metavar="NAME", help="Write to a new column, such as spoken or {column}_spoken.")
-@flags.classes
-@flags.skip
-@flags.lexicon_file
-@flags.options
-@flags.grammar_file
-@flags.model
-@flags.vocabulary
 @flags.markup
 @flags.strip_markup
 @flags.json

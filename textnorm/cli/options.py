@@ -86,6 +86,13 @@ threads = click.option(
 quiet = click.option("--quiet", "-q", is_flag=True, help="Show no progress and no summary.")
 
 
+def choice_of_stage(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the flags that `load_stage` takes, but for those of markup."""
+    for flag in reversed([lang, task, classes, skip, lexicon_file, options, grammar_file, model, vocabulary]):
+        command = flag(command)
+    return command
+
+
 def load_stage(
     lang: str | None,
     task: str,

@@ -60,7 +60,7 @@ def _sample(job: Job, rng: random.Random) -> list[list[Token]]:
     """Returns lines in random order, up to a count of words. Headings in capitals would teach nothing."""
     kept: list[tuple[float, str]] = []
     share, size = 1.0, 0
-    for line in read_lines(job.corpus, job.reading["encoding"]):
+    for line in filter(str.strip, read_lines(job.corpus, job.reading["encoding"])):
         if (draw := rng.random()) < share and 2 * sum(map(str.isupper, line)) < sum(map(str.isalpha, line)):
             kept.append((draw, line))
             if (size := size + line.count(" ") + 1) > _MOST_WORDS:

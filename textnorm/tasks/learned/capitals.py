@@ -8,6 +8,7 @@ from zlib import crc32
 import numpy as np
 import polars as pl
 import regex
+import unicodedata2
 from numpy.typing import NDArray
 
 from textnorm.core.edits import cover
@@ -23,6 +24,7 @@ STEP = 1 / 8  # a weight is stored as a whole number of these
 CASES = (str.lower, casing.titled, str.upper)
 _WORD = regex.compile(r"(?<![\p{L}\p{M}\p{N}_])\p{L}[\p{L}\p{M}]*+(?:['’]\p{L}++)*+(?![\p{N}_])")
 _DIGITS = regex.compile(r"\d++(?:[.,:]\d++)*+")
+_PLAIN_SIGNS = str.maketrans("^\u00a0\u202f", "*  ")
 _RULES = ("", "title", "upper")
 _LEAST = 0.02  # a less likely capital is not even offered
 _MOST_CACHED = 100_000
@@ -50,7 +52,7 @@ def tokens(line: str) -> list[Token]:
     words = list(_WORD.finditer(line))
     edges = [0, *(edge for word in words for edge in word.span()), len(line)]
     gaps = [line[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    gaps = [gap if gap == " " else _DIGITS.sub("0", gap).replace("^", "*") for gap in gaps]
+    gaps = [gap if gap == " " else _DIGITS.sub("0", gap).translate(_PLAIN_SIGNS) for gap in gaps]
     gaps[0] = "^" + gaps[0].lstrip()[-3:]
     gaps[-1] = gaps[-1].rstrip() + "$"
     return [Token(word.start(), word[0], gaps[n][-4:], gaps[n + 1][:2]) for n, word in enumerate(words)]
@@ -68,6 +70,7 @@ def _hashed(*parts: str) -> list[int]:
 @lru_cache(_MOST_CACHED)
 def _of_letters(word: str) -> list[int]:
     """The hashes of the word, its stem and its ending come first. The features are a part of the stored format."""
+    word = unicodedata2.normalize("NFC", word)
     edged = f"^{word}$"
     parts = [f"w{word}", f"^{word[:5]}", f"{word[-2:]}$", f"{word[-3:]}$", f"{word[-4:]}$", f"n{min(len(word), 12)}"]
     parts += [edged[:size] for size in range(3, min(len(word), 10) + 2) if size != 6]
