@@ -98,3 +98,15 @@ def test_the_table_of_spoken_options():
         assert textnorm.normalize(written, "en", options={name: value}) == spoken
     offered = load_table(catalog.find("en", "spoken")).options
     assert {row[:2] for row in rows} == {(name, value) for name, values in offered.items() for value in values}
+
+
+def test_the_table_of_languages():
+    table = (ROOT / "README.md").read_text("utf-8").partition("## Languages")[2].partition("## ")[0]
+    known = {task: catalog.model_languages(task) for task in catalog.MODEL_TASKS}
+    for code, task in catalog.tables(plugins=False):
+        known.setdefault(task, []).append(code)
+    rows = re.findall(r"^\| (`.+) \| (.+) \|$", table, re.MULTILINE)
+    listed = {task: codes.split(", ") for tasks, codes in rows for task in re.findall(r"`(\w+)`", tasks)}
+    del known["values"], listed["terms"]
+    assert listed.pop("scoring") == listed["spoken"] == [code for code in sorted(known.pop("scoring")) if code != "any"]
+    assert listed == {task: sorted(code for code in codes if "-" not in code) for task, codes in known.items()}
