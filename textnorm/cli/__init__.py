@@ -25,7 +25,16 @@ from textnorm.core.errors import SettingError, TextnormError
 _COMMANDS = [normalize, fit, run, train, index, noise, evaluate, wer, explain, values, check, graphemes, languages]
 
 
-@click.group(commands=[*_COMMANDS, compile_grammars])
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        """click would answer Ctrl-C with a message and the status 1, which a shell takes for an ordinary failure."""
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            sys.exit(128 + signal.SIGINT)
+
+
+@click.group(cls=_Commands, commands=[*_COMMANDS, compile_grammars])
 @click.version_option(__version__, message="textnorm %(version)s")
 def app() -> None:
     """Put text and numbers into one chosen form."""
@@ -45,8 +54,6 @@ def main() -> None:
         sys.exit(2 if isinstance(error, SettingError) else 1)
     except MemoryError:
         sys.exit("textnorm: out of memory. Split very long lines, or use fewer --threads.")
-    except KeyboardInterrupt:
-        sys.exit(128 + signal.SIGINT)
     finally:
         _flush_quietly()
         gc.freeze()  # collecting garbage on the way out would only cost time
