@@ -32,12 +32,7 @@ _BELOW_THRESHOLD = 3
 @flags.repeated("--same-word", metavar="A=B", help="Count word A as B; with no B, drop it. Repeatable.")
 @click.option("--normalize-with", metavar="TASK", help="Apply this task to both sides first.")
 @click.option("--bleu", is_flag=True, help="Also BLEU and chrF.")
-@flags.corpus_format
-@flags.target
-@flags.corpus_columns
-@flags.reverse
-@flags.preprocess
-@flags.encoding
+@flags.reading_of_corpus
 @click.option("--json", is_flag=True, help="Write the figures as JSON.")
 @click.option("--report", type=Path, metavar="FILE", help="Also write an HTML page.")
 @flags.repeated("--fail-under", metavar="[METRIC=]PERCENT", help="Exit with 3 if a figure is worse. Repeatable.")

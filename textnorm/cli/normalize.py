@@ -26,10 +26,7 @@ from textnorm.pipeline.text_job import TextJob
 @flags.markup
 @flags.strip_markup
 @flags.json
-@flags.format
-@flags.encoding
-@flags.separator
-@flags.sheet
+@flags.reading_of_tables
 @flags.on_error
 @flags.engine
 @flags.address

@@ -13,6 +13,8 @@ from textnorm.core.errors import SettingError
 from textnorm.core.stage import TextStage
 from textnorm.io.paths import FORMATS, MARKUPS
 
+_Flag = Callable[[Callable[..., None]], Callable[..., None]]
+
 
 def _as_list(context: click.Context, parameter: click.Parameter, values: tuple[Any, ...]) -> list[Any] | None:
     """Giving no class at all is not the same as giving an empty list of classes."""
@@ -86,11 +88,20 @@ threads = click.option(
 quiet = click.option("--quiet", "-q", is_flag=True, help="Show no progress and no summary.")
 
 
-def choice_of_stage(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds the flags that `load_stage` takes, but for those of markup."""
-    for flag in reversed([lang, task, classes, skip, lexicon_file, options, grammar_file, model, vocabulary]):
-        command = flag(command)
-    return command
+def _together(*flags: _Flag) -> _Flag:
+    """Returns one decorator that adds the flags in their order."""
+
+    def add(command: Callable[..., None]) -> Callable[..., None]:
+        for flag in reversed(flags):
+            command = flag(command)
+        return command
+
+    return add
+
+
+choice_of_stage = _together(lang, task, classes, skip, lexicon_file, options, grammar_file, model, vocabulary)
+reading_of_corpus = _together(corpus_format, target, corpus_columns, reverse, preprocess, encoding)
+reading_of_tables = _together(format, encoding, separator, sheet)
 
 
 def load_stage(

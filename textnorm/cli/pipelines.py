@@ -31,10 +31,7 @@ _inputs = flags.arguments("inputs", required=True, metavar="INPUT...", help="Fil
 @_inputs
 @click.option("--output", "-o", type=Path, required=True, metavar="FOLDER", help="Where to save the fitted pipeline.")
 @click.option("--update", is_flag=True, help="Add this data to what it was fitted on.")
-@flags.format
-@flags.encoding
-@flags.separator
-@flags.sheet
+@flags.reading_of_tables
 @flags.engine
 @flags.address
 @flags.allow_code
@@ -82,10 +79,7 @@ def fit(
 @_pipeline_file
 @_inputs
 @flags.output
-@flags.format
-@flags.encoding
-@flags.separator
-@flags.sheet
+@flags.reading_of_tables
 @flags.on_error
 @flags.engine
 @flags.address

@@ -48,12 +48,7 @@ _Files = list[Path] | None
     help="SentencePiece pieces, in place of bytes.",
 )
 @flags.seed
-@flags.corpus_format
-@flags.target
-@flags.corpus_columns
-@flags.reverse
-@flags.preprocess
-@flags.encoding
+@flags.reading_of_corpus
 @flags.quiet
 def train(
     corpus: Path,

@@ -90,7 +90,7 @@ def _batches(lines: Sequence[list[Token]], counts: Counter[str]) -> Iterator[_Ba
 
 
 def _fit(model: Capitals, batches: Sequence[_Batch], rng: np.random.Generator) -> None:
-    """Adagrad. Some words lose their longer pieces, so that the rest learn to tell a name that they never saw."""
+    """Adagrad. Some words lose half of their pieces, so that the rest learn to tell a name that they never saw."""
     squares = np.full_like(model.weights, 0.3)
     for step in range(max(_EPOCHS * len(batches), _LEAST_STEPS)):
         given, cases, weights = batches[step % len(batches)]

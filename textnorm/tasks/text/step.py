@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, AnyStr, NamedTuple
+from typing import Any, NamedTuple
 
 from textnorm.core.edits import Analysis
 from textnorm.core.stage import ConfiguredStage, checked_text
@@ -60,18 +60,17 @@ class TextRewriter(ConfiguredStage):
         return text.encode() if count else lines, Summary(changed=changed, edits=+Counter({self.kind: count}))
 
 
-def spliced(text: AnyStr, changes: Iterable[tuple[int, int, AnyStr, str]]) -> tuple[AnyStr, int, int]:
+def spliced(text: str, changes: Iterable[Replacement]) -> tuple[str, int, int]:
     """Returns the changed text, its count of edits, and its count of changed lines."""
-    pieces: list[AnyStr] = []
-    line_feed, carriage_return = ("\n", "\r") if isinstance(text, str) else (b"\n", b"\r")
+    pieces: list[str] = []
     copied = lines = 0
     for start, end, new, _ in changes:
         between = text[copied:start]
-        lines += not pieces or line_feed in between or carriage_return in between
+        lines += not pieces or "\n" in between or "\r" in between
         pieces += between, new
         copied = end
     pieces.append(text[copied:])
-    return text[:0].join(pieces), len(pieces) // 2, lines
+    return "".join(pieces), len(pieces) // 2, lines
 
 
 def covered(text: str, entries: Sequence[str]) -> bytearray:
