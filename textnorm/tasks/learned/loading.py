@@ -15,6 +15,7 @@ from textnorm.tasks.learned.folder import FILE_NAME, GOOD_WORDS, Folder
 from textnorm.tasks.learned.memory import PairMemory
 from textnorm.tasks.learned.ranked import Hybrid, Ranked
 from textnorm.tasks.learned.stage import SPELLING_TASKS, Model
+from textnorm.tasks.learned.version_1 import Version1Words
 from textnorm.tasks.learned.words import WordModel
 from textnorm.tasks.text.confidence import OPTION, Calibration
 
@@ -41,12 +42,14 @@ def _opened(name: str, path: Path, _: object, chosen: tuple[tuple[str, str], ...
         folder = Folder.open(path)
         with folder.reading():
             model, task = _from_folder(folder, options, load), str(folder.about["task"])
+            if folder.about["format"] == 1:
+                return _as_version_1(model, folder), task
             if isinstance(model, WordModel) and task in SPELLING_TASKS:
                 _keep_good_words(model, folder)
             if isinstance(model, WordModel):
                 model.calibration = Calibration(*map(float, folder.about.get("calibration", ())))
                 model.change_rate = float(folder.about.get("change_rate", 0))
-            model.confidence = float(folder.about.get("confidence", folder.about.get("threshold", 0)))
+            model.confidence = float(folder.about.get("confidence", 0))
             return model, task
     if not (path / "config.json").is_file() and (path.exists() or not _HUB_NAME.fullmatch(name)):
         raise InputError(
@@ -75,7 +78,16 @@ def _from_folder(folder: Folder, options: Mapping[str, str], load: Load) -> Mode
         return model
     assert isinstance(model, framings.Words)
     hybrid = Hybrid(Ranked.load(folder), model.opinion, about["weight"], about.get("fewest", 1), model.gpus)
+    hybrid.averages = about["format"] > 1
     return _with_chooser(hybrid, options)
+
+
+def _as_version_1(model: Model, folder: Folder) -> Model:
+    """Leaves out the later rules for what stays, because they would change the output of a stored model."""
+    if isinstance(model, WordModel):
+        model = Version1Words(model, float(folder.about.get("threshold", 0)))
+    model.keeps_non_words = False
+    return model
 
 
 def _with_chooser(model: Ranked, options: Mapping[str, str]) -> Ranked:
@@ -94,8 +106,7 @@ def _keep_good_words(model: WordModel, folder: Folder) -> None:
     good: set[str] = set()
     if f"{GOOD_WORDS}.parquet" in about["files"]:
         words = folder.table(GOOD_WORDS)
-        good = set(words["word"] if about["format"] == 1 else words.filter("stays")["word"])
-        model.contested = set() if about["format"] == 1 else set(words.filter("contested")["word"])
+        good, model.contested = (set(words.filter(flag)["word"]) for flag in ("stays", "contested"))
     if about["task"] == "historical" and about["method"] != "byt5" and catalog.has(about["lang"], "historical"):
         listed = load_table(catalog.find(about["lang"], "historical")).then.get("respelling", {}).get("good words", "")
         good |= {word for word in listed.lower().split() if word not in model.known}

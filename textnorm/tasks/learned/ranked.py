@@ -115,6 +115,8 @@ def _reweigh(sentences: list[list[Weighed]], chooser: "MaskedModel") -> None:
 class Hybrid(Ranked):
     """A network has its say on words that training showed under `fewest` times."""
 
+    averages = True  # the two log probabilities. Format 1 adds them, and its threshold was tuned on that scale.
+
     def __init__(self, ranked: Ranked, opinion: Opinion, weight: float, fewest: int, gpus: float) -> None:
         super().__init__(ranked._proposer, ranked._ranker)  # noqa: SLF001
         self._opinion, self._weight, self._fewest, self.gpus = opinion, weight, fewest, gpus
@@ -141,5 +143,5 @@ class Hybrid(Ranked):
         for found, index, key in asked:
             own, lowest = dict(zip(*found[index], strict=True)), found[index].scores[-1] - 1
             joint = np.array([own.get(new, lowest) - self._weight * cost for new, cost in opinions[key].items()])
-            found[index] = Weighed(list(opinions[key]), log_softmax(joint / (1 + self._weight)))
+            found[index] = Weighed(list(opinions[key]), log_softmax(joint / (1 + self._weight * self.averages)))
         return weighed

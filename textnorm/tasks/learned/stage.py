@@ -30,6 +30,7 @@ PROTECTED = regex.compile(
 class Model(ABC):
     gpus: float = 0
     confidence: float = 0  # what a change needs, unless the user says otherwise
+    keeps_non_words: bool = True
 
     @abstractmethod
     def replacements(self, lines: Sequence[str]) -> tuple[list[list[Change]], int]:
@@ -84,7 +85,8 @@ class LearnedStage(ConfiguredStage):
 
     def _accepted(self, line: str, found: list[Change]) -> list[Change]:
         """Drops changes that are unsure or touch a non-word. Adjoining ones merge two words, and so go together."""
-        kept = non_words(line) if found and self._kind in (*SPELLING_TASKS, "capitals") else bytearray()
+        is_guarded = self._model.keeps_non_words and self._kind in (*SPELLING_TASKS, "capitals")
+        kept = non_words(line) if found and is_guarded else bytearray()
         groups: list[list[Change]] = []
         for each in found:
             if not groups or groups[-1][-1][1] != each[0]:
