@@ -7,6 +7,7 @@ from demo_plugin import Shout
 
 import textnorm
 from tests import generated
+from textnorm.steps import Parse
 
 TEXTS = [None if n % 7 == 0 else line for n, line in enumerate(generated.lines(6, 3000)) if "\ud800" not in line]
 TEXT = pl.col("text")
@@ -65,3 +66,24 @@ def test_columns_with_no_text(lt):
 def test_either_order_of_imports(imports):
     code = f"import {imports}; print(pl.select(pl.lit('a 2').textnorm.normalize(lang='lt')).item())"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "a du\n"
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda frame: frame.with_columns(TEXT.textnorm.normalize(lang="lt")),
+        lambda frame: frame.with_columns(TEXT.textnorm.normalize(lang_column="lang")),
+        lambda frame: frame.with_columns(TEXT.textnorm.parse("number", lang="en")),
+        textnorm.Pipeline([textnorm.Step(Parse("number", lang="en"), "text")]).transform,
+    ],
+    ids=["normalize", "by language", "parse", "parse in a pipeline"],
+)
+def test_the_streaming_plan_has_no_step_that_holds_the_input(query, tmp_path):
+    def holds_input(lazy):
+        """Polars fills the nodes that it marks as memory-intensive."""
+        return "fillcolor" in lazy.show_graph(engine="streaming", plan_stage="physical", raw_output=True, show=False)
+
+    pl.DataFrame({"text": ["5"], "lang": ["lt"]}).write_parquet(tmp_path / "a.parquet")
+    frame = pl.scan_parquet(tmp_path / "a.parquet")
+    assert holds_input(frame.sort("text"))
+    assert not holds_input(query(frame))

@@ -1,5 +1,6 @@
 """A column of text as typed values."""
 
+import re
 from contextlib import suppress
 from datetime import date, time, timedelta
 from decimal import Decimal
@@ -68,7 +69,7 @@ def test_cells_become_values_and_empty_ones_null(kind, settings, expected):
 )
 def test_a_doubtful_cell_is_refused_or_counted(kind, settings, cells):
     for cell in cells:
-        with pytest.raises(InputError, match="column 'a', row 1: "):
+        with pytest.raises(InputError, match=re.escape(f"column 'a': {cell[:60]!r} ")):
             parse([None, cell], kind, **settings)
     with pytest.warns(UserWarning, match=f"now null: {len(cells)}"):
         assert parse(cells, kind, strict=False, **settings).null_count() == len(cells)
@@ -77,7 +78,7 @@ def test_a_doubtful_cell_is_refused_or_counted(kind, settings, cells):
 def test_the_row_of_an_error_counts_from_the_start_of_the_frame():
     frame = pl.LazyFrame({"a": ["1"] * 400_000 + ["x"]})
     with pytest.raises(InputError, match="row 400,000"):
-        frame.select(pl.col("a").textnorm.parse("number", lang="en")).collect(engine="streaming")
+        Pipeline([Step(Parse("number", lang="en"), "a")]).transform(frame).collect(engine="streaming")
 
 
 @pytest.mark.filterwarnings("ignore:cells of")

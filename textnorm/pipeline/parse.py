@@ -17,6 +17,8 @@ from textnorm.tasks.values.cells import CellParser
 from textnorm.tasks.values.columns import parsed, type_of
 from textnorm.tasks.values.finder import finder
 
+_ROW = "\1row"  # no column of a user has this name
+
 
 class Parse(CountingStage):
     """Reads one value from each cell. An empty cell gives null.
@@ -66,20 +68,27 @@ class Parse(CountingStage):
             )
         return result.alias(column.name), len(failures)
 
-    def expression(self, texts: pl.Expr) -> pl.Expr:
+    def expression(self, texts: pl.Expr, rows: pl.Expr | None = None) -> pl.Expr:
+        """An error names its row only if `rows` gives the numbers.
+
+        `pl.row_index()` cannot serve, because with it the streaming engine reads ahead without a limit.
+        """
+
         def of_batch(given: Sequence[pl.Series]) -> pl.Series:
             result, failed = self._parsed(*given)
             if failed:
                 warnings.warn(f"{self._note(result.name)}: {failed:,}", stacklevel=2)
             return result
 
-        return pl.map_batches([texts, pl.row_index()], of_batch, type_of(self._parser), is_elementwise=True)
+        inputs = [texts] if rows is None else [texts, rows]
+        return pl.map_batches(inputs, of_batch, type_of(self._parser), is_elementwise=True)
 
     def _note(self, column: str) -> str:
         return f"cells of {column!r} that hold no single {self._parser.kind}, and are now null"
 
     def transform(self, frame: pl.LazyFrame, columns: Mapping[str, str]) -> pl.LazyFrame:
-        return frame.with_columns(self.expression(named(source)).alias(target) for source, target in columns.items())
+        results = (self.expression(named(source), pl.col(_ROW)).alias(target) for source, target in columns.items())
+        return frame.with_row_index(_ROW).with_columns(results).drop(_ROW)
 
     def counted(self, frame: pl.DataFrame, columns: Mapping[str, str]) -> tuple[pl.DataFrame, Summary]:
         results = {source: self._parsed(frame[source]) for source in columns}
