@@ -3,6 +3,7 @@
 import json
 import shutil
 from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 
@@ -185,6 +186,23 @@ def test_training_resumes_to_the_same_weights(train, tmp_path):
     train("cut", progress=(messages := []).append)
     assert "resuming after step 2" in messages
     assert (tmp_path / "cut/model.toml").read_text() == (tmp_path / "whole/model.toml").read_text()
+
+
+@pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="needs /proc")
+def test_a_resumed_training_lets_go_of_its_checkpoint(train, tmp_path):
+    """Windows cannot replace a file that is mapped."""
+    mapped = []
+
+    def watch(message):
+        if message.startswith("step 2"):
+            raise KeyboardInterrupt
+        if message.startswith("resuming"):
+            mapped.append(str(tmp_path) in Path("/proc/self/maps").read_text())
+
+    with pytest.raises(KeyboardInterrupt):
+        train("m", progress=watch)
+    train("m", progress=watch)
+    assert mapped == [False]
 
 
 def test_training_stops_early(train, monkeypatch, tmp_path):

@@ -144,7 +144,8 @@ def _resumed(path: Path, identity: str, model: Any, optimizer: Any) -> tuple[dic
     try:
         with safetensors.safe_open(path, "pt") as stored:
             about = stored.metadata()
-            tensors = {name: stored.get_tensor(name) for name in stored.keys()}  # noqa: SIM118
+            # Without a copy the file would stay mapped, and Windows could not replace it.
+            tensors = {name: stored.get_tensor(name).clone() for name in stored.keys()}  # noqa: SIM118
     except (OSError, safetensors.SafetensorError):
         about = None
     if not about or about.get("identity") != identity:
