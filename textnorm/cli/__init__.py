@@ -32,6 +32,12 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except KeyboardInterrupt:
             sys.exit(128 + signal.SIGINT)
+        except OSError as error:
+            from textnorm.io.output import is_closed_windows_pipe
+
+            if is_closed_windows_pipe(error):
+                sys.exit(1)  # as click does for a closed pipe elsewhere
+            raise
 
 
 @click.group(cls=_Commands, commands=[*_COMMANDS, compile_grammars])
@@ -42,7 +48,7 @@ def app() -> None:
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     warnings.formatwarning = lambda message, *_, **__: f"textnorm: {message}\n"
     # Leaving by an exception lets a half-written output be removed.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))

@@ -53,6 +53,10 @@ def display_name(path: Path) -> str:
 @contextmanager
 def open_input(path: Path) -> Iterator[FileIO]:
     """Unbuffered, so that a read returns whatever a pipe holds."""
+    if sys.platform == "win32" and path == STANDARD_STREAM and sys.stdin.isatty():
+        # Python's own reader gives a console's text as UTF-8, where its descriptor gives a legacy code page.
+        yield sys.stdin.buffer.raw  # type: ignore[union-attr, unused-ignore]
+        return
     try:
         stream = FileIO(sys.stdin.fileno(), closefd=False) if path == STANDARD_STREAM else FileIO(path)
     except OSError as error:

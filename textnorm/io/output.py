@@ -1,5 +1,6 @@
 """Writes a result whole or not at all."""
 
+import errno
 import glob
 import os
 import shutil
@@ -35,13 +36,18 @@ def open_output(path: Path, inputs: Iterable[Path] = ()) -> Iterator[BinaryIO]:
         else:
             with _replacing(path) as partial, packing(path, partial) as packed:
                 yield packed
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if isinstance(error, BrokenPipeError) or (path == STANDARD_STREAM and is_closed_windows_pipe(error)):
+            raise
         name = "standard output" if path == STANDARD_STREAM else path
         raise OutputError(
             f"cannot write {name}: {error.strerror}. Check the path, its permissions and the free space."
         ) from None
+
+
+def is_closed_windows_pipe(error: OSError) -> bool:
+    """Windows reports a write to a closed pipe as an invalid argument. A bad path has its name in the error."""
+    return error.errno == errno.EINVAL and error.filename is None and sys.platform == "win32"
 
 
 def make_folder(folder: Path, *, parents: bool = True) -> None:
@@ -116,7 +122,8 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        if target.exists():
+        # The only mode on Windows is read-only, and it would keep a partial file from being removed.
+        if target.exists() and sys.platform != "win32":
             shutil.copymode(target, temporary)
         temporary.replace(target)
     finally:

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -163,15 +164,26 @@ def mirrored(sources: Sequence[Path], patterns: Sequence[str], folder: Path) -> 
     """Each source with its place in the output folder, which keeps the layout below the folders that were named."""
     if STANDARD_STREAM in sources:
         raise SettingError("standard input has no name to take in a folder. Name an output file with -o.")
-    root = Path(os.path.commonpath([_root(pattern) for pattern in patterns]))
+    roots = [_root(pattern) for pattern in patterns]
+    try:
+        root = Path(os.path.commonpath(roots))
+    except ValueError:
+        raise SettingError("the inputs are on different drives, so they share no folder. Run each apart.") from None
     pairs = {folder / _absolute(source).relative_to(root): source for source in sources}
-    inputs = {source.resolve() for source in sources}
+    inputs: dict[str, list[Path]] = {}
+    for source in filter(_exists, sources):
+        inputs.setdefault(_loose_name(source), []).append(source)
     for target, source in pairs.items():
-        if target.resolve() in inputs:
+        if _exists(target) and any(map(target.samefile, inputs.get(_loose_name(target), ()))):
             raise SettingError(f"{target} is an input, and would be overwritten. Choose another output folder.")
         if not source.exists():
             raise InputError(f"cannot read {source}: there is no such file. Check the path.")
     return [(source, target) for target, source in pairs.items()]
+
+
+def _loose_name(path: Path) -> str:
+    """On macOS, names that differ in case or Unicode form may be one file, and resolving leaves them different."""
+    return unicodedata.normalize("NFD", str(path.resolve())).casefold()
 
 
 def _root(pattern: str) -> Path:
