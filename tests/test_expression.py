@@ -7,6 +7,7 @@ from demo_plugin import Shout
 
 import textnorm
 from tests import generated
+from textnorm.pipeline.columns import normalize_column
 from textnorm.steps import Parse
 
 TEXTS = [None if n % 7 == 0 else line for n, line in enumerate(generated.lines(6, 3000)) if "\ud800" not in line]
@@ -87,3 +88,13 @@ def test_the_streaming_plan_has_no_step_that_holds_the_input(query, tmp_path):
     frame = pl.scan_parquet(tmp_path / "a.parquet")
     assert holds_input(frame.sort("text"))
     assert not holds_input(query(frame))
+
+
+def test_a_large_column_reaches_the_stage_in_pieces(lt, monkeypatch):
+    sizes, whole = [], type(lt).normalize_column
+    monkeypatch.setattr(type(lt), "normalize_column", lambda *given: sizes.append(len(given[1])) or whole(*given))
+    texts = [f"{'ir ' * 1000}{n}" if n % 7 else None for n in range(2001)]
+    column, edits = normalize_column(lt, pl.Series(texts))
+    assert max(sizes) < 1000
+    assert column.to_list() == each(lt, texts)
+    assert edits.total() == column.count()

@@ -10,6 +10,8 @@ from textnorm.core.columns import lists, struct_of
 from textnorm.core.errors import InputError
 from textnorm.core.stage import TextStage
 
+_PIECE_BYTES = 2 << 20
+
 
 def text_type(dtype: pl.DataType, column: str) -> pl.DataType:
     """The type of a column once it is normalized."""
@@ -27,11 +29,21 @@ def normalize_column(stage: TextStage, column: pl.Series) -> tuple[pl.Series, Co
     by_class: Counter[str] = Counter()
 
     def normalized(texts: pl.Series) -> pl.Series:
-        series, counts = stage.normalize_column(texts)
-        by_class.update(counts)
-        return series
+        parts = []
+        for piece in _pieces(texts):
+            series, counts = stage.normalize_column(piece)
+            by_class.update(counts)
+            parts.append(series)
+        return pl.concat(parts)
 
     return on_texts(normalized, column).cast(text_type(column.dtype, column.name)), by_class
+
+
+def _pieces(texts: pl.Series) -> list[pl.Series]:
+    """Keeps the decoder's buffers small. glibc holds on to a freed buffer for each of Polars' many threads."""
+    count = int(texts.str.len_bytes().cast(pl.Int64).sum()) // _PIECE_BYTES + 1
+    rows = len(texts) // count + 1
+    return [texts[start : start + rows] for start in range(0, max(len(texts), 1), rows)]
 
 
 def records_of_column(find: Callable[[str], Sequence[tuple[Any, ...]]], record: type, column: pl.Series) -> pl.Series:
