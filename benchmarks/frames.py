@@ -1,4 +1,4 @@
-"""The Polars expression beside the raw decoder and `map_elements`, and the memory of long runs, all in one run."""
+"""The Polars expression beside the raw decoder and `map_elements`, and its peak memory beside Polars' own."""
 
 import os
 import random
@@ -12,9 +12,11 @@ import textnorm
 from benchmarks.measuring import MEGABYTE, TEXTNORM, corpora_parser, describe_machine, run, seconds
 
 SINK = (
-    "import sys, polars as pl, textnorm;"
-    "pl.scan_parquet(sys.argv[1]).with_columns(pl.col('text').textnorm.normalize(lang='lt')).sink_parquet(sys.argv[2])"
+    "import sys, polars as pl, textnorm; text = pl.col('text');"
+    "pl.scan_parquet(sys.argv[1]).with_columns({}).sink_parquet(sys.argv[2])"
 )
+NORMALIZE = SINK.format("text.textnorm.normalize(lang='lt')")
+MILLIONS = (2, 6, 20)  # Polars' queues are not yet full at the first size, so it takes three to tell growth
 SMALL_CHUNKS = "import polars; polars.Config.set_streaming_chunk_size(10_000);"
 
 
@@ -41,24 +43,28 @@ def throughput(lines: list[str]) -> None:
 
 def memory(lines: list[str], folder: Path) -> None:
     source, target = folder / "in.parquet", folder / "out.parquet"
+    scripts = {
+        "control: scan into sink_parquet": SINK.format(""),
+        "control: Polars' own str.replace_all": SINK.format("text.str.replace_all('a', 'aa', literal=True)"),
+        "expression into sink_parquet": NORMALIZE,
+        "the same, in chunks of 10,000 rows": SMALL_CHUNKS + NORMALIZE,
+    }
     commands: dict[str, list[str | Path]] = {
         "command": [*TEXTNORM, "normalize", "--lang", "lt", source, "--column", "text", "-o", target],
-        "expression into sink_parquet": [sys.executable, "-c", SINK, source, target],
-        "the same, in chunks of 10,000 rows": [sys.executable, "-c", SMALL_CHUNKS + SINK, source, target],
+        **{name: [sys.executable, "-c", script, source, target] for name, script in scripts.items()},
     }
-    runs = {}
-    for millions in (2, 20):
+    peaks: dict[str, list[float]] = {name: [] for name in commands}
+    for millions in MILLIONS:
         # Each row ends in its own number, so that Parquet cannot store the texts as a short dictionary.
         rows = pl.LazyFrame().select(id=pl.int_range(millions * 1_000_000))
         text = pl.col("id").mod(len(lines)).replace_strict(range(len(lines)), lines)
         rows.with_columns(text=pl.format("{} {}", text, pl.col("id") % 100_000)).sink_parquet(source)
-        runs[millions] = {name: run(command) for name, command in commands.items()}
-    for name in commands:
-        short, long = runs[2][name], runs[20][name]
-        peaks = f"{short.peak_megabytes:.0f} MB for 2 million rows, {long.peak_megabytes:.0f} MB for 20 million"
-        print(
-            f"{name}: {peaks} in {long.seconds:.0f} s, {long.peak_megabytes / short.peak_megabytes:.2f} x (target 1.3)"
-        )
+        for name, command in commands.items():
+            peaks[name].append(run(command).peak_megabytes)
+    print(f"peak memory in MB for {', '.join(map(str, MILLIONS))} million rows, and the last over each other")
+    for name, own in peaks.items():
+        ratios = ", ".join(f"{own[-1] / peak:.2f} x" for peak in own[:-1])
+        print(f"{name}: {', '.join(f'{peak:.0f}' for peak in own)}; {ratios}")
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""`parse` beside dateparser and price-parser on distinct cells, and its memory at two sizes."""
+"""`parse` beside dateparser and price-parser on distinct cells, and its memory at three sizes."""
 
 import random
 import sys
@@ -45,8 +45,8 @@ def compare(kind: str, cells: list[str], peer: Callable[[str], object], sample: 
 def memory(count: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder) / "prices.parquet"
-        cells = pl.format("${}.{}", pl.int_range(count) // 100, pl.int_range(count) % 90 + 10)
-        pl.select(a=cells).write_parquet(source, row_group_size=100_000)
+        cells = pl.format("${}.{}", pl.col("a") // 100, pl.col("a") % 90 + 10)
+        pl.LazyFrame().select(a=pl.int_range(count)).select(a=cells).sink_parquet(source, row_group_size=100_000)
         used = run([sys.executable, "-c", _SINK, str(source), str(source.with_name("out.parquet"))])
         print(f"{count:,} cells into Parquet: {used}")
 
@@ -55,7 +55,7 @@ def main() -> None:
     print(describe_machine())
     compare("date", dates(_CELLS), partial(dateparser.parse, languages=["en"]), 1000)
     compare("money", prices(_CELLS), Price.fromstring, 100_000)
-    for count in _CELLS, 10 * _CELLS:
+    for count in _CELLS, 10 * _CELLS, 100 * _CELLS:
         memory(count)
 
 
