@@ -2,6 +2,7 @@
 
 import gzip
 import io
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -22,6 +23,14 @@ def read(path, encoding=None):
 )
 def test_the_utf8_check_agrees_with_python(data):
     assert is_utf8(data) == (data.decode(errors="replace").encode() == data)
+
+
+def test_the_utf8_check_sees_across_its_stretches():
+    pieces = [b"\xc4\x85", b"\xe2\x80\x9e", b"\xf0\x9f\x98\x80", b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\xe0\x9f\x80"]
+    pieces += [piece[:-1] for piece in pieces] + [piece[1:] for piece in pieces]
+    for piece, start, rest in product(pieces, [*range(123, 130), *range(251, 258)], [0, 1, 300]):
+        data = b"a" * start + piece + b"a" * rest
+        assert is_utf8(data) == (data.decode(errors="replace").encode() == data), (piece, start, rest)
 
 
 @given(st.text("a\r\n", max_size=600))

@@ -58,6 +58,14 @@ def test_the_quick_check_misses_nothing(form):
     assert all("가" <= each <= "힣" or any(ord(each) in span for span in COMPOSED_RANGES) for each in composed)
 
 
+@pytest.mark.parametrize("form", ["NFC", "NFD", "NFKC", "NFKD"])
+def test_the_quick_check_skips_only_what_stays(form):
+    runs = ("aąд"[code % 3] * (code % 41) for code in range(0xA0, 0x530))
+    lines = [f"{run}{chr(code)}{mark}{'x' * 40}" for code, run in enumerate(runs, 0xA0) for mark in ("", "\u0306")]
+    stage = textnorm.load(task="clean", classes="unicode", options={"form": form})
+    assert stage.batch(lines) == [unicodedata2.normalize(form, line) for line in lines]
+
+
 def test_a_long_run_of_marks():
     text = "a" + "\u0301\u0316" * 2000
     assert textnorm.normalize(text, task="clean") == unicodedata2.normalize("NFC", text)

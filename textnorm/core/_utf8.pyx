@@ -1,65 +1,55 @@
 # cython: language_level=3, boundscheck=False, wraparound=False
 """Checks UTF-8 and counts lines without the GIL, so that it does not hold up the threads that normalize."""
 
-from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcmp, memcpy
+from libc.stdint cimport uint8_t
+from libc.string cimport memcmp, memcpy, memset
 
 from textnorm.fst._buffer cimport line_end
 
-# Each state is a bit offset into a byte's row of next states, so that one step is one shift.
 cdef enum:
-    BROKEN = 0
-    WHOLE = 6
-    NEEDS_ONE = 12
-    NEEDS_TWO = 18
-    NEEDS_THREE = 24
-    AFTER_E0 = 30
-    AFTER_ED = 36
-    AFTER_F0 = 42
-    AFTER_F4 = 48
+    STRETCH = 128
 
-cdef uint64_t rows[256]
 
-for state, low, high, following in [
-    (WHOLE, 0x00, 0x7F, WHOLE),
-    (WHOLE, 0xC2, 0xDF, NEEDS_ONE),
-    (WHOLE, 0xE0, 0xE0, AFTER_E0),
-    (WHOLE, 0xE1, 0xEC, NEEDS_TWO),
-    (WHOLE, 0xED, 0xED, AFTER_ED),
-    (WHOLE, 0xEE, 0xEF, NEEDS_TWO),
-    (WHOLE, 0xF0, 0xF0, AFTER_F0),
-    (WHOLE, 0xF1, 0xF3, NEEDS_THREE),
-    (WHOLE, 0xF4, 0xF4, AFTER_F4),
-    (NEEDS_ONE, 0x80, 0xBF, WHOLE),
-    (NEEDS_TWO, 0x80, 0xBF, NEEDS_ONE),
-    (NEEDS_THREE, 0x80, 0xBF, NEEDS_TWO),
-    (AFTER_E0, 0xA0, 0xBF, NEEDS_ONE),
-    (AFTER_ED, 0x80, 0x9F, NEEDS_ONE),
-    (AFTER_F0, 0x90, 0xBF, NEEDS_TWO),
-    (AFTER_F4, 0x80, 0x8F, NEEDS_TWO),
-]:
-    for byte in range(low, high + 1):
-        rows[byte] |= <uint64_t>following << <int>state
+cdef inline uint8_t is_broken(const uint8_t* at) noexcept nogil:
+    """Whether a byte cannot follow the three before it. It has no branch, so the compiler checks many bytes at once."""
+    cdef uint8_t byte = at[0], last = (at - 1)[0]
+    cdef uint8_t is_due = (last >= 0xC0) | ((at - 2)[0] >= 0xE0) | ((at - 3)[0] >= 0xF0)
+    return (
+        (is_due ^ (byte & 0xC0 == 0x80)) | (byte & 0xFE == 0xC0) | (byte >= 0xF5)
+        # Overlong forms, surrogates, and what lies beyond Unicode
+        | (last == 0xE0) & (byte < 0xA0) | (last == 0xED) & (byte >= 0xA0)
+        | (last == 0xF0) & (byte < 0x90) | (last == 0xF4) & (byte >= 0x90)
+    )
+
+
+cdef uint8_t has_broken(const uint8_t* text) noexcept nogil:
+    cdef uint8_t broken = 0, joined = (text - 1)[0] | (text - 2)[0] | (text - 3)[0]
+    cdef size_t index
+    for index in range(<size_t>STRETCH):
+        joined |= text[index]
+    if joined >= 0x80:
+        for index in range(<size_t>STRETCH):
+            broken |= is_broken(text + index)
+    return broken
 
 
 def is_utf8(bytes data not None):
     cdef const uint8_t* text = data
-    cdef size_t index, start = 0, size = len(data)
-    cdef uint64_t state = WHOLE
-    cdef uint64_t words[4]
+    cdef size_t start = 0, size = len(data), lead
+    cdef uint8_t padded[3 + STRETCH]
+    cdef uint8_t broken = 0
     with nogil:
-        while start + 32 <= size:
-            memcpy(words, text + start, 32)
-            # A run of ASCII does to the state what one such byte does.
-            if (words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080ULL:
-                for index in range(32):
-                    state = rows[text[start + index]] >> (state & 63)
+        while start <= size:
+            if 0 < start and start + STRETCH <= size:
+                broken |= has_broken(text + start)
             else:
-                state = rows[0] >> (state & 63)
-            start += 32
-        for index in range(start, size):
-            state = rows[text[index]] >> (state & 63)
-    return state & 63 == WHOLE
+                # At both ends, NUL stands for what is not there. It also shows up a last character that is cut short.
+                lead = min(start, <size_t>3)
+                memset(padded, 0, sizeof(padded))
+                memcpy(padded + 3 - lead, text + start - lead, lead + min(size - start, <size_t>STRETCH))
+                broken |= has_broken(padded + 3)
+            start += STRETCH
+    return not broken
 
 
 def count_line_ends(bytes data not None):

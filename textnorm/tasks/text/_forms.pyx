@@ -2,9 +2,8 @@
 """Unicode's quick check (UAX 15), which finds the few spans that may need normalizing."""
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
 from textnorm.fst._buffer cimport Buffer, append, continues, count_characters, line_end
 from textnorm.tasks.text._characters cimport CharacterTable, look_up, take_character
@@ -16,6 +15,9 @@ cdef enum:
     MAYBE = 0x200   # composes with some character before it
     OPEN = 0x400    # a character after it may compose with it
     SPACE = 32
+    NO_BREAK_SPACE = 0xA0  # the compatibility forms change this
+    SMALL_E_ACUTE = 0xE9  # and the decomposed forms this
+    STRETCH = 32
     UNSAFE = CLASS | NO | MAYBE  # a span cannot start here
 
 NEVER_IN_FORM, COMPOSES_BACKWARDS, COMPOSES_FORWARDS = NO, MAYBE, OPEN
@@ -26,12 +28,31 @@ cdef inline bint is_suspect(uint32_t last, uint32_t value) noexcept:
     return value & (NO | (last & (OPEN | CLASS) != 0) * MAYBE | (last & CLASS != 0) * CLASS) != 0
 
 
+cdef inline uint8_t is_plain(uint8_t byte, uint8_t is_nfc) noexcept:
+    """Whether a byte starts no suspect character. In NFC none lies below U+0300, or from U+0400 to U+047F."""
+    return (byte < 0xC0) | is_nfc & ((byte < 0xCC) | (byte & 0xFE == 0xD0))
+
+
+cdef inline size_t last_plain(const uint8_t* text, size_t start, size_t size, uint8_t is_nfc) noexcept:
+    """Returns where the last character of a run of plain bytes starts."""
+    cdef size_t offset, index = start + 1
+    cdef uint8_t other = 0
+    while index + STRETCH <= size and not other:
+        for offset in range(<size_t>STRETCH):
+            other |= is_plain((text + index)[offset], is_nfc) ^ 1
+        index += 0 if other else STRETCH
+    while index < size and is_plain(text[index], is_nfc):
+        index += 1
+    index -= 1
+    return index - (index > start and continues(text[index]))
+
+
 cdef inline Py_ssize_t next_suspect(CharacterTable table, const uint8_t* text, size_t index, size_t size) except -1:
     """Returns where the first suspect character is, or `size`."""
     cdef size_t here
     cdef uint32_t value, last = 0
     cdef const uint32_t* block
-    cdef uint64_t words[2]
+    cdef bint is_nfc = not look_up(table, SMALL_E_ACUTE) & NO and not look_up(table, NO_BREAK_SPACE) & NO
     while index < size:
         # The scripts of Asia take three bytes for a letter, and the spaces between their words need no branch.
         while index + 4 < size and text[index] >> 4 == 0xE:
@@ -41,10 +62,8 @@ cdef inline Py_ssize_t next_suspect(CharacterTable table, const uint8_t* text, s
                 break
             last = value & -<uint32_t>(text[index + 3] != SPACE)  # a space composes with nothing
             index += 3 + (text[index + 3] == SPACE)
-        if index + 16 <= size:
-            memcpy(words, text + index, 16)
-            if not (words[0] | words[1]) & 0x8080808080808080ULL:
-                index += 15
+        if index + STRETCH <= size and is_plain(text[index], is_nfc):
+            index = last_plain(text, index, size, is_nfc)
         here = index
         value = look_up(table, take_character(text, &index, size))
         if is_suspect(last, value):
