@@ -7,7 +7,18 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 # Nearly all the time goes in these few. In the others, most of the code is glue, which -O1 builds in half the time.
-_HOT = {"_search", "_decoder", "_machines", "_utf8", "_forms", "_folding", "_running", "_scanning", "_beam"}
+_HOT = {
+    "_search",
+    "_decoder",
+    "_machines",
+    "_utf8",
+    "_forms",
+    "_folding",
+    "_neighbours",
+    "_running",
+    "_scanning",
+    "_beam",
+}
 _SHARED = "textnorm._cython"  # Cython's own support code, which would else be compiled into every module
 
 

@@ -1,5 +1,6 @@
 """The scoring form is the same for a line and its spoken form, and differs where the values differ."""
 
+import random
 from collections import defaultdict
 from itertools import product
 
@@ -76,3 +77,25 @@ def test_two_numbers_do_not_become_one(lang, conjunction):
 )
 def test_different_values_stay_different(lang, one, other):
     assert textnorm.normalize(one, lang, "scoring") != textnorm.normalize(other, lang, "scoring")
+
+
+@pytest.mark.parametrize(("lang", "conjunction"), CONJUNCTIONS.items())
+def test_a_block_of_lines_gets_the_same_commas_as_each_line(lang, conjunction):
+    rng, scoring = random.Random(0), textnorm.load(lang, "scoring")
+    words = [
+        *textnorm.load(lang).batch(["2", "20", "25", "100"]),
+        conjunction,
+        "2",
+        "20",
+        "100",
+        "$5",
+        "€5",
+        "a",
+        "KMXX",
+    ]
+    lines = [
+        "".join(rng.choice(words) + rng.choice("    \u00a0\u202f-,") for _ in range(rng.randint(1, 4)))
+        for _ in range(4000)
+    ]
+    lines += [line.upper() for line in lines[:500]]
+    assert scoring.normalize_lines("\r".join(lines).encode())[0].decode().split("\r") == scoring.batch(lines)

@@ -11,7 +11,6 @@ from textnorm.core.stage import TextStage
 from textnorm.fst.stage import GrammarStage
 from textnorm.fst.table import CompiledGrammar, load_table
 from textnorm.tasks.text import STEPS, step_class
-from textnorm.tasks.text.aloud import BeforeReading
 from textnorm.tasks.text.confidence import OPTION as CONFIDENCE
 from textnorm.tasks.text.step import StepOptions
 
@@ -63,7 +62,11 @@ def _step(name: str, settings: Mapping[str, Any], lang: str | None, options: Ste
     skipped = set(settings.get("skip", ())) & set(classes_of(load_table(catalog.find(lang, name))))
     choices = {option: str(value) for option, value in settings.get("options", {}).items()}
     stage = load_grammar({"lang": lang, "task": name, "skip": sorted(skipped), "lexicon": kept, "options": choices})
-    return [BeforeReading(settings, options, stage), stage] if "apart" in settings else [stage]
+    if "apart" not in settings:
+        return [stage]
+    from textnorm.tasks.text.aloud import BeforeReading
+
+    return [BeforeReading(settings, options, stage), stage]
 
 
 def classes_of(table: CompiledGrammar) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from textnorm.core.stage import TextStage
 from textnorm.core.summary import Summary
+from textnorm.tasks.text._neighbours import doubtful_lines
 from textnorm.tasks.text.step import Replacement, StepOptions, TextRewriter
 
 _REACH = 64  # characters on each side: more than any telephone number or date
@@ -20,15 +21,11 @@ _NEXT_SUM = re.compile(f"[{_GAPS}][$€£][0-9]")
 _NEXT_WORD = re.compile(rf"[{_GAPS}](\w+)")
 _SHOUTED = re.compile(r"[^\W\d]{4}")
 _LONGEST_WORD, _MOST_CACHED = 32, 20_000
-_MARKS = bytes.maketrans(b"123456789\r", b"000000000\n")
-_IN_NUMBER = re.compile("[0$€£]")
-_AFTER = re.compile(b"0(?:%s)(?=([^ ]{1,128}))" % b"|".join(gap.encode() for gap in _GAPS))
-_BEFORE = re.compile(b"0(?:%s)(?=([^ ]{1,128}))" % b"|".join(gap.encode()[::-1] for gap in _GAPS))
+_FIRST_WORD = re.compile(r"\w*")
 
 
-def _beside_numbers(line: bytes) -> list[bytes]:
-    """Returns what follows and what precedes each number across a space, in a line whose digits are all 0."""
-    return _AFTER.findall(line) + [each[::-1] for each in _BEFORE.findall(line[::-1])]
+def _is_shouted(line: str) -> bool:
+    return line.isupper() and bool(_SHOUTED.search(line))
 
 
 def _has_digit(text: str) -> bool:
@@ -53,30 +50,36 @@ class BeforeReading(TextRewriter):
         }
         words = "|".join(map(re.escape, settings["apart"])) or "(?!)"
         self._joined = re.compile(f"(?<=00) (?:{words}) [0-9]| (?:{words}) [2-9]0(?![0-9])|(?<=0) (?:{words}) [1-9]")
-        self._apart = {word.lower() for words in settings["apart"] for word in words.split()}
-        self._matters = lru_cache(_MOST_CACHED)(self._may_be_number)
+        self._apart = {words.split()[0] for words in settings["apart"]}
+        self._before = lru_cache(_MOST_CACHED)(lambda token: self._ends_in_number(token.decode(errors="ignore")))
+        self._after = lru_cache(_MOST_CACHED)(self._may_go_on)
 
     def __reduce__(self) -> tuple[type["BeforeReading"], tuple[Any, ...]]:
         return BeforeReading, (self._settings, StepOptions(self._options, self._protected), self._reader)
 
     def normalize_lines(self, lines: bytes) -> tuple[bytes, Summary]:
         """Decodes only the lines that may change, which are few."""
-        marks, pieces = lines.translate(_MARKS) + b"\n", list[bytes]()
-        copied = end = count = changed = 0
-        while (first := marks.find(b"0", end)) >= 0:
-            start, end = marks.rfind(b"\n", 0, first) + 1, marks.find(b"\n", first)
-            line = marks[start:end]
-            if line.upper() == line or any(map(self._matters, _beside_numbers(line))):
-                text, edits, _ = self._rewritten(lines[start:end].decode())
+        pieces = list[bytes]()
+        copied = count = changed = 0
+        for start, end in doubtful_lines(lines, self._before, self._after, lambda line: _is_shouted(line.decode())):
+            text, edits, _ = super()._rewritten(lines[start:end].decode())
+            if edits:
                 pieces += lines[copied:start], text.encode()
-                copied, count, changed = end, count + edits, changed + bool(edits)
+                copied, count, changed = end, count + edits, changed + 1
         result = b"".join([*pieces, lines[copied:]]) if count else lines
         return result, Summary(changed=changed, edits=+Counter({self.kind: count}))
 
-    def _may_be_number(self, token: bytes) -> bool:
-        text = token.decode(errors="ignore").lower()
-        words = [*re.findall(r"\w+", text), *re.split(r"[-\s]", text)]
-        return bool(_IN_NUMBER.search(text)) or any(word in self._values or word in self._apart for word in words)
+    def _ends_in_number(self, text: str) -> bool:
+        return text[1 - _LONGEST_WORD :].rpartition(" ")[2].rpartition("-")[2].lower() in self._values
+
+    def _is_count(self, word: str) -> bool:
+        return self._values.get(word.lower(), 100) < 100
+
+    def _may_go_on(self, token: bytes) -> bool:
+        """Whether what follows a number is one that `_gaps` looks at more closely."""
+        text = token.decode(errors="ignore")
+        word = _FIRST_WORD.findall(text)[0]
+        return text.startswith(tuple("0123456789$€£")) or text in self._apart or self._is_count(word)
 
     def _rewritten(self, text: str) -> tuple[str, int, int]:
         return super()._rewritten(text) if _has_digit(text) else (text, 0, 0)
@@ -87,7 +90,7 @@ class BeforeReading(TextRewriter):
             if not _has_digit(line):
                 continue
             changes = {}
-            if line.isupper() and _SHOUTED.search(line):
+            if _is_shouted(line):
                 changes = {at: (each.lower(), "capitals") for at, each in enumerate(line) if each.isupper()}
             changes |= dict.fromkeys(self._gaps(line), (", ", "neighbours"))
             for at in sorted(changes):
@@ -96,12 +99,14 @@ class BeforeReading(TextRewriter):
     def _gaps(self, line: str) -> Iterator[int]:
         for number in _DIGITS.finditer(line):
             start, end = number.span()
-            if start > 1 and line[start - 1] in _GAPS:
-                last = line[max(start - _LONGEST_WORD, 0) : start - 1].rpartition(" ")[2]
-                if last.rpartition("-")[2].lower() in self._values:
-                    yield start - 1
+            if (
+                start
+                and line[start - 1] in _GAPS
+                and self._ends_in_number(line[max(start - _LONGEST_WORD, 0) : start - 1])
+            ):
+                yield start - 1
             word = _NEXT_WORD.match(line, end)
-            is_counted = word and self._values.get(word[1].lower(), 100) < 100
+            is_counted = word and self._is_count(word[1])
             is_close = is_counted or _NEXT_NUMBER.match(line, end) or self._joined.match(line, end)
             if _NEXT_SUM.match(line, end) or (is_close and not self._is_read_across(line, end)):
                 yield end
