@@ -60,7 +60,7 @@ def decoder(data: bytes) -> None:
     valid = data[1:].decode(errors="replace")
     assert stage.normalize_lines(valid.encode())[0].decode() == stage(valid)
     # Repeated, the text is long enough for the scanner's lanes, and for a stream to forget its start.
-    text, stream = text * (len(data) % 64), stage.stream()
+    text, stream = (text * (len(data) % 64))[:5000], stage.stream()
     assert "".join(stream.feed(text[at : at + 5]) for at in range(0, len(text), 5)) + stream.flush() == stage(text)
 
 

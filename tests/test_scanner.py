@@ -1,4 +1,4 @@
-"""The scanner only saves time: a decoder that tries every position gives the same text."""
+"""The scanner only saves time, and so does what the decoder keeps: without them, the text is the same."""
 
 import random
 from array import array
@@ -33,3 +33,15 @@ def test_the_scanner_misses_no_match(lang, task, tmp_path):
     expected = thorough.batch(lines)
     assert [line for line, text in zip(lines, expected, strict=True) if stage(line) != text] == []
     assert stage("\n".join(lines)).split("\n") == "\n".join(expected).split("\n")
+
+
+@pytest.mark.parametrize("task", ["spoken", "written"])
+@pytest.mark.parametrize("lang", ["lt", "en", "de", "ru"])
+def test_a_decoder_that_has_run_for_long_reads_like_a_new_one(lang, task):
+    """Only then does it know which left contexts can still match, and stop reading them early."""
+    lines = list(generated.lines(6, 1_500, lang))
+    lines = lines if task == "spoken" else textnorm.load(lang).batch(lines)
+    expected = [text for start in range(0, 1_500, 100) for text in textnorm.load(lang, task).batch(lines[start:][:100])]
+    stage, block = textnorm.load(lang, task), "\n".join(lines).encode(errors="replace")
+    stage.normalize_lines(block * (3_000_000 // len(block)))
+    assert stage.batch(lines) == expected

@@ -1,14 +1,13 @@
 # cython: language_level=3
-"""Reads the words on both sides of a match, and prices the clause that they make. docs/clauses.md describes it."""
+"""Prices the clause that the tokens on both sides of a match make. docs/clauses.md describes it."""
 
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcmp, memcpy, memset
+from libc.stdlib cimport free
+from libc.string cimport memset
 
-from textnorm.fst._buffer cimport Buffer, continues, first_character, reserve, width
-from textnorm.fst._machines cimport (
-    CAPITAL_LETTER, DIGIT, EDGE_TOKEN, LINE_EDGE, MARK, MAX_CLAUSE, MAX_WORDS, NUMBER_TOKEN, SHAPES, SIGN, SIGN_TOKENS,
-    SMALL_LETTER, SPACE, WORD_START, WORD_TOKENS, Clauses, Position,
-)
+from textnorm.fst._buffer cimport prefetch, reserve
+from textnorm.fst._machines cimport EDGE_TOKEN, MAX_CLAUSE, MAX_WORDS, NO_COST, Clauses, Pattern, Position, follow
+from textnorm.fst._tokens cimport TAGGED_BITS, Clause, Side, Tagged, next_on_left, next_on_right
 
 cdef extern from *:
     """
@@ -24,265 +23,75 @@ cdef extern from *:
 cdef enum:
     LEFT = 1
     RIGHT = 0
-    NO_COST = 0xFFFF  # no row of a choice fits
-    NO_ROW = 0xFFFF
-    LOOKAHEAD = 4  # bytes after a token that can change what it is
-    DOT = 46
-    COMMA = 44
-    LONGEST_TAGGED = 26  # bytes of a word whose token is kept
-    TAGGED_BITS = 13
+    NO_ROW = 0xFF
+    MOST_PASSING = 3 << 20  # bytes
 
-ctypedef struct Span:
-    size_t start
-    size_t end
-    uint32_t rule
-
-# The tokens on one side, read only as far as some pattern asks.
-ctypedef struct Side:
-    const uint8_t* passed[MAX_WORDS + 1]
-    const uint32_t* allowed  # the rows that the nearest token allows
-    size_t count
-    size_t position
-    size_t limit
-    size_t edit
-    bint ended
-
-ctypedef struct Tagged:
-    uint32_t token
-    uint8_t size
-    uint8_t word[LONGEST_TAGGED]
-
-# One thread's view of the clause. All zeros is a valid start.
-ctypedef struct Clause:
-    Span edits[MAX_WORDS]  # the latest matches in this text, as a ring
-    size_t edit_count
-    const uint8_t* text
-    size_t size
-    size_t start
-    size_t end
-    bint is_open
-    bint reached_end  # set when a context or a clause looked at the end of the text
-    Side sides[2]
-    Buffer known
-    Buffer tagged  # the latest words, by a hash of each
-
-
-cdef inline void remember(Clause* clause, size_t start, size_t end, uint32_t rule) noexcept nogil:
-    clause.edits[clause.edit_count % MAX_WORDS] = Span(start, end, rule)
-    clause.edit_count += 1
-
-
-cdef inline void focus(Clause* clause, const uint8_t* text, size_t size, size_t start, size_t end) noexcept nogil:
-    """Names the match. Most rules ask nothing of the clause, so the work waits until one does."""
-    clause.text, clause.size, clause.start, clause.end, clause.is_open = text, size, start, end, False
-
-
-cdef inline uint16_t character(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
-    """The kind of the character at a position in the high byte, and its symbol in the low one."""
-    if position >= clause.size:
-        return LINE_EDGE << 8
-    cdef uint32_t code = first_character(clause.text + position, clause.size - position)
-    return clauses.characters[code] if code <= 0xFFFF else SIGN << 8
-
-
-cdef inline size_t back(const Clause* clause, size_t position, size_t limit) noexcept nogil:
-    position -= 1
-    while position > limit and continues(clause.text[position]):
-        position -= 1
-    return position
-
-
-cdef inline uint8_t kind_at(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
-    return character(clauses, clause, position) >> 8
-
-
-cdef inline uint8_t kind_before(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
-    return kind_at(clauses, clause, back(clause, position, position - min(position, <size_t>4))) if position else LINE_EDGE
-
-
-cdef inline bint is_in_word(uint8_t kind) noexcept nogil:
-    return SMALL_LETTER <= kind <= MARK
-
-
-cdef inline bint is_in_number(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
-    if clause.text[position] == DOT or clause.text[position] == COMMA:
-        return kind_before(clauses, clause, position) == DIGIT == kind_at(clauses, clause, position + 1)
-    return kind_at(clauses, clause, position) == DIGIT
-
-
-cdef inline bint is_skipped(const Clauses* clauses, const Clause* clause, size_t position) noexcept nogil:
-    """A space is no token, and nor is the dot of an initial or one before a word in lower case."""
-    if clause.text[position] != DOT:
-        return kind_at(clauses, clause, position) == SPACE
-    if not is_in_word(kind_before(clauses, clause, position)):
-        return False
-    if kind_before(clauses, clause, position) == CAPITAL_LETTER:
-        if not is_in_word(kind_before(clauses, clause, back(clause, position, position - min(position, <size_t>4)))):
-            return True
-    position += 1
-    if kind_at(clauses, clause, position) == SPACE:
-        position += width(clause.text[position])
-    return kind_at(clauses, clause, position) == SMALL_LETTER or (position < clause.size and clause.text[position] == COMMA)
-
-
-cdef inline uint32_t word_token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
-    """Spells a word in the tagger's symbols, and follows them through its tree from the last."""
-    cdef uint8_t symbols[MAX_CLAUSE + 2]
-    cdef size_t count = 1, capitals = 0, index, variant = 0, size
-    cdef uint32_t node = 0, child
-    cdef uint16_t found
-    cdef bint starts_with_capital = kind_at(clauses, clause, start) == CAPITAL_LETTER
-    symbols[0] = WORD_START
-    while start < end:
-        found = character(clauses, clause, start)
-        start += width(clause.text[start])
-        if found >> 8 == MARK:
-            for index in range(clauses.composed_count):
-                if clauses.composed[index] >> 8 == <uint32_t>((found & 0xFF) << 8 | symbols[count - 1]):
-                    symbols[count - 1] = <uint8_t>clauses.composed[index]
-                    break
-        else:
-            capitals += found >> 8 == CAPITAL_LETTER
-            symbols[count] = <uint8_t>found
-            count += 1
-    for index in range(clauses.prefix_count):
-        size = clauses.prefix_starts[index + 1] - clauses.prefix_starts[index]
-        if size < count and not memcmp(symbols + 1, clauses.prefixes + clauses.prefix_starts[index], size):
-            variant = (index + 1) * SHAPES
-            break
-    if starts_with_capital:
-        variant += 1 + (capitals > 1 and capitals == count - 1)
-    while count:
-        count -= 1
-        child = clauses.child_starts[node]
-        while child < clauses.child_starts[node + 1] and clauses.symbols[child] != symbols[count]:
-            child += 1
-        if child == clauses.child_starts[node + 1]:
-            break
-        node = child
-    return WORD_TOKENS + clauses.labels[node] * (clauses.prefix_count + 1) * SHAPES + variant
-
-
-cdef inline uint32_t known_word_token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
-    cdef uint64_t first, last
-    cdef size_t size = end - start
-    if size > LONGEST_TAGGED or start + 8 > clause.size or end < 8 or end > clause.size:
-        return word_token(clauses, clause, start, end)
-    memcpy(&first, clause.text + start, 8)
-    memcpy(&last, clause.text + end - 8, 8)
-    # Where the low byte comes last, a short word is only hashed with its neighbours, and so is found less often.
-    first = first << 8 * (8 - size) if size < 8 else first + 3 * last
-    cdef Tagged* each = <Tagged*>clause.tagged.data + ((first ^ first >> 32) * 0x9E3779B97F4A7C15ULL >> 64 - TAGGED_BITS)
-    if each.size != size or memcmp(each.word, clause.text + start, size):
-        each.token, each.size = word_token(clauses, clause, start, end), size
-        memcpy(each.word, clause.text + start, size)
-    return each.token
-
-
-cdef inline uint32_t token(const Clauses* clauses, const Clause* clause, size_t start, size_t end) noexcept nogil:
-    cdef uint16_t first = character(clauses, clause, start)
-    if is_in_word(first >> 8):
-        return known_word_token(clauses, clause, start, end)
-    if first >> 8 == SIGN:
-        return SIGN_TOKENS + 2 * (first & 0xFF) + (
-            kind_before(clauses, clause, start) == SPACE or kind_at(clauses, clause, end) == SPACE
-        )
-    return NUMBER_TOKEN if first >> 8 == DIGIT else EDGE_TOKEN
-
-
-cdef inline uint32_t next_on_right(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
-    cdef size_t start = side.position, end
-    while start < side.limit and is_skipped(clauses, clause, start):
-        start += width(clause.text[start])
-    if start >= side.limit:
-        clause.reached_end |= start + LOOKAHEAD > clause.size
-        return clauses.tokens[EDGE_TOKEN]
-    cdef uint8_t kind = kind_at(clauses, clause, start)
-    end = start + width(clause.text[start])
-    while end < side.limit and (
-        is_in_word(kind_at(clauses, clause, end)) if is_in_word(kind) else kind == DIGIT and is_in_number(clauses, clause, end)
-    ):
-        end += width(clause.text[end])
-    side.position = end
-    clause.reached_end |= kind != LINE_EDGE and end + LOOKAHEAD > clause.size
-    return clauses.tokens[token(clauses, clause, start, end)]
-
-
-cdef inline uint32_t next_on_left(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
-    """An earlier match is one token, which shows the form that its rule gave it."""
-    cdef size_t end = side.position, limit = side.limit, start, earlier
-    cdef const Span* edit = NULL
-    if side.edit and side.edit + MAX_WORDS > clause.edit_count:
-        edit = &clause.edits[(side.edit - 1) % MAX_WORDS]
-        limit = max(limit, edit.end)
-    while end > limit:
-        start = back(clause, end, limit)
-        if not is_skipped(clauses, clause, start):
-            break
-        end = start
-    else:
-        if edit == NULL or edit.end != end:
-            return clauses.tokens[EDGE_TOKEN]
-        side.position, side.edit = edit.start, side.edit - 1
-        return clauses.rule_classes[edit.rule]
-    cdef uint8_t kind = kind_at(clauses, clause, start)
-    while start > limit:
-        earlier = back(clause, start, limit)
-        if not (
-            is_in_word(kind_at(clauses, clause, earlier)) if is_in_word(kind) else kind == DIGIT and is_in_number(clauses, clause, earlier)
-        ):
-            break
-        start = earlier
-    side.position = start
-    return clauses.tokens[token(clauses, clause, start, end)]
+# How far the search through a family's rows has come
+ctypedef struct Progress:
+    uint32_t blocks
+    uint32_t bound  # twice the rows that failed, plus one if the next fits
 
 
 cdef inline void read_token(const Clauses* clauses, Clause* clause, Side* side) noexcept nogil:
     cdef bint is_left = side == &clause.sides[LEFT]
-    cdef size_t found = clauses.tokens[EDGE_TOKEN]
+    cdef size_t index, found = clauses.tokens[EDGE_TOKEN]
     if side.count < MAX_WORDS:
         found = next_on_left(clauses, clause, side) if is_left else next_on_right(clauses, clause, side)
     if not side.count:
         side.allowed = clauses.row_sets + clauses.nearest[2 * found + is_left] * clauses.row_set_size
+        for index in range(0, clauses.row_set_size, 16):
+            prefetch(side.allowed + index)
+    cdef uint32_t* place = <uint32_t*>clause.places.data + found
+    if not place[0]:
+        place[0] = clause.passing.size // sizeof(uint64_t)
+        memset(clause.passing.data + clause.passing.size, 0, clauses.position_words * sizeof(uint64_t))
+        clause.passing.size += clauses.position_words * sizeof(uint64_t)
     side.ended = found == clauses.tokens[EDGE_TOKEN]
-    side.passed[side.count] = clauses.passed + found * clauses.class_size
+    side.classes[side.count], side.passing[side.count] = found, <uint64_t*>clause.passing.data + place[0]
     side.count += 1
 
 
-cdef inline bint matches(const Clauses* clauses, Clause* clause, uint32_t pattern) noexcept nogil:
+cdef inline uint64_t passed_positions(
+    const Clauses* clauses, const Pattern* pattern, uint32_t token_class
+) noexcept nogil:
+    cdef const Position* positions = clauses.positions + pattern.start
+    cdef const uint8_t* passed = clauses.passed + token_class * clauses.class_size
+    cdef uint64_t found = 1
+    cdef size_t index
+    for index in range(1, pattern.size):
+        found |= <uint64_t>(passed[positions[index].test >> 3] >> (positions[index].test & 7) & 1) << index
+    return found
+
+
+cdef inline bint matches(const Clauses* clauses, Clause* clause, const Pattern* pattern) noexcept nogil:
     """Runs a pattern's position automaton away from the match. Bit 0 of a set of positions says that it has ended."""
-    cdef Side* side = &clause.sides[clauses.patterns[pattern] & 1]
-    cdef const Position* positions = clauses.positions + (clauses.patterns[pattern] >> 1)
-    cdef const Position* position
-    cdef const uint8_t* passed
-    cdef uint64_t current = follow(positions), following
+    cdef Side* side = &clause.sides[pattern.side]
+    cdef const Position* positions = clauses.positions + pattern.start
+    cdef uint64_t current = pattern.first, passing
     cdef size_t index = 0
-    while current and not current & 1:
+    while not current & 1:
         if index == side.count:
             if side.ended:
                 return False
             read_token(clauses, clause, side)
-        passed, following = side.passed[index], 0
-        while current:
-            position = positions + lowest_bit(current)
-            following |= follow(position) & -passes(passed, position.test)
-            current &= current - 1
-        current = following
+        passing = side.passing[index][pattern.word] >> pattern.shift
+        if not passing & 1:
+            passing = passed_positions(clauses, pattern, side.classes[index])
+            side.passing[index][pattern.word] |= passing << pattern.shift
+        passing &= current
+        if not passing:
+            return False
+        current = 0
+        while passing:
+            current |= follow(positions + lowest_bit(passing))
+            passing &= passing - 1
         index += 1
-    return current & 1
+    return True
 
 
-cdef inline uint64_t passes(const uint8_t* passed, uint32_t test) noexcept nogil:
-    return passed[test >> 3] >> (test & 7) & 1
-
-
-cdef inline uint64_t follow(const Position* position) noexcept nogil:
-    return <uint64_t>position.follow_high << 32 | position.follow_low
-
-
-cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, size_t first, size_t count) noexcept nogil:
+cdef inline uint8_t first_fitting(const Clauses* clauses, Clause* clause, size_t first, size_t count) noexcept nogil:
     """The first of some rows, counted from 1, whose patterns all match, or fail where they must."""
-    cdef uint8_t* results = clause.known.data + 2 * (clauses.choice_count + clauses.block_count)
+    cdef uint8_t* results = clause.known.data + sizeof(Progress) * clauses.family_count + clauses.block_count
     cdef const uint32_t* right = clause.sides[RIGHT].allowed + first // 32
     cdef const uint32_t* left = clause.sides[LEFT].allowed + first // 32
     cdef size_t row, index, pattern
@@ -295,7 +104,7 @@ cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, size_
         for index in range(clauses.condition_starts[row], clauses.condition_starts[row + 1]):
             pattern = clauses.conditions[index] >> 1
             if not results[pattern]:
-                results[pattern] = 2 | matches(clauses, clause, pattern)
+                results[pattern] = 2 | matches(clauses, clause, clauses.patterns + pattern)
             if results[pattern] & 1 == clauses.conditions[index] & 1:
                 break
         else:
@@ -303,52 +112,91 @@ cdef inline uint16_t first_fitting(const Clauses* clauses, Clause* clause, size_
     return NO_ROW
 
 
-cdef inline uint16_t choice_cost(const Clauses* clauses, Clause* clause, uint32_t choice) noexcept nogil:
-    cdef uint16_t* fitting = <uint16_t*>clause.known.data + clauses.choice_count
-    cdef const uint32_t* costs = clauses.costs + clauses.cost_starts[choice]
-    cdef size_t index, block, count
-    for index in range(clauses.block_starts[choice], clauses.block_starts[choice + 1]):
-        block = clauses.blocks[index]
+cdef inline uint32_t least_cost(const Clauses* clauses, const Clause* clause, uint32_t choice) noexcept nogil:
+    """What a choice costs at least, by the rows that have been tried. Once one fits, that is its cost."""
+    cdef const Progress* progress = <const Progress*>clause.known.data + clauses.priced[choice].family
+    return clauses.bounds[clauses.priced[choice].first_bound + progress.bound]
+
+
+cdef inline void try_rows(const Clauses* clauses, Clause* clause, uint32_t choice, uint32_t limit) noexcept nogil:
+    """Tries a choice's rows until one fits, or until none of the rest costs less than `limit`."""
+    cdef Progress* progress = <Progress*>clause.known.data + clauses.priced[choice].family
+    cdef uint8_t* fitting = clause.known.data + sizeof(Progress) * clauses.family_count
+    cdef const uint16_t* bounds = clauses.bounds + clauses.priced[choice].first_bound
+    cdef const uint32_t* blocks = clauses.blocks + clauses.block_starts[choice]
+    cdef size_t block, count, done = progress.blocks, bound = progress.bound
+    while not bound & 1 and bounds[bound] < limit:
+        block, done = blocks[done], done + 1
         count = clauses.row_starts[block + 1] - clauses.row_starts[block]
         if not fitting[block]:
             fitting[block] = first_fitting(clauses, clause, clauses.row_starts[block], count)
-        if fitting[block] != NO_ROW:
-            return costs[fitting[block] - 1]
-        costs += count
-    return NO_COST
+        bound += 2 * count if fitting[block] == NO_ROW else 2 * <size_t>fitting[block] - 1
+    progress[0] = Progress(done, bound)
 
 
 cdef inline bint has_choices(const Clauses* clauses, size_t rule) noexcept nogil:
     return clauses.choice_starts != NULL and clauses.choice_starts[rule] != clauses.choice_starts[rule + 1]
 
 
+cdef inline void free_clause(Clause* clause) noexcept nogil:
+    free(clause.known.data)
+    free(clause.passing.data)
+    free(clause.places.data)
+    free(clause.tagged.data)
+
+
+cdef inline int open_clause(const Clauses* clauses, Clause* clause) except -1 nogil:
+    cdef size_t index, size = sizeof(Progress) * clauses.family_count + clauses.block_count + clauses.pattern_count
+    if not clause.tagged.size:
+        reserve(&clause.tagged, sizeof(Tagged) << TAGGED_BITS)
+        clause.tagged.size = sizeof(Tagged) << TAGGED_BITS
+        memset(clause.tagged.data, 0, clause.tagged.size)
+    if not clause.passing.size or clause.passing.size > MOST_PASSING:
+        reserve(&clause.places, 4 * clauses.class_count)
+        memset(clause.places.data, 0, 4 * clauses.class_count)
+        clause.passing.size = 0
+        reserve(&clause.passing, sizeof(uint64_t))
+        clause.passing.size = sizeof(uint64_t)
+    # The sides point into it, so it must not move while the clause is open.
+    reserve(&clause.passing, 2 * (MAX_WORDS + 1) * clauses.position_words * sizeof(uint64_t))
+    reserve(&clause.known, size)
+    clause.sides[LEFT].position, clause.sides[LEFT].edit = clause.start, clause.edit_count
+    clause.sides[LEFT].limit = clause.start - min(clause.start, <size_t>MAX_CLAUSE)
+    clause.sides[RIGHT].position, clause.sides[RIGHT].limit = clause.end, min(clause.size, clause.end + MAX_CLAUSE)
+    for index in range(2):
+        clause.sides[index].count = 0
+        read_token(clauses, clause, &clause.sides[index])
+    memset(clause.known.data, 0, size)
+    clause.is_open = True
+    return 0
+
+
+cdef inline uint64_t least_total(const Clauses* clauses, const Clause* clause, size_t rule) noexcept nogil:
+    cdef uint64_t total = 0
+    cdef size_t index
+    for index in range(clauses.choice_starts[rule], clauses.choice_starts[rule + 1]):
+        total += least_cost(clauses, clause, clauses.choices[index])
+    return total
+
+
 cdef inline int clause_cost(const Clauses* clauses, Clause* clause, size_t rule, uint32_t bound) except -1 nogil:
     """What a rule's choices cost together, or NO_COST if the rule does not apply or they reach the bound."""
-    cdef uint32_t index, choice, total = 0
-    cdef size_t size = 2 * (clauses.choice_count + clauses.block_count) + clauses.pattern_count
+    cdef uint32_t index, choice, limit
     if not has_choices(clauses, rule):
         return 0
     if not clause.is_open:
-        if not clause.tagged.size:
-            reserve(&clause.tagged, sizeof(Tagged) << TAGGED_BITS)
-            clause.tagged.size = sizeof(Tagged) << TAGGED_BITS
-            memset(clause.tagged.data, 0, clause.tagged.size)
-        reserve(&clause.known, size)
-        memset(clause.known.data, 0, size)
-        clause.sides[LEFT].position, clause.sides[LEFT].edit = clause.start, clause.edit_count
-        clause.sides[LEFT].limit = clause.start - min(clause.start, <size_t>MAX_CLAUSE)
-        clause.sides[RIGHT].position, clause.sides[RIGHT].limit = clause.end, min(clause.size, clause.end + MAX_CLAUSE)
-        for index in range(2):
-            clause.sides[index].count = 0
-            read_token(clauses, clause, &clause.sides[index])
-        clause.is_open = True
-    # A cost is kept plus one, which leaves zero for one that is not known yet.
-    cdef uint16_t* costs = <uint16_t*>clause.known.data
+        open_clause(clauses, clause)
+    cdef uint64_t total = least_total(clauses, clause, rule)
+    if total >= bound:
+        return NO_COST
     for index in range(clauses.choice_starts[rule], clauses.choice_starts[rule + 1]):
         choice = clauses.choices[index]
-        if not costs[choice]:
-            costs[choice] = min(choice_cost(clauses, clause, choice), NO_COST - 1) + 1
-        total += costs[choice] - 1
-        if costs[choice] == NO_COST or total >= bound:
+        total -= least_cost(clauses, clause, choice)
+        limit = min(bound - total, <uint64_t>NO_COST - 1)
+        try_rows(clauses, clause, choice, limit)
+        if least_cost(clauses, clause, choice) >= limit:
             return NO_COST
-    return min(total, <uint32_t>NO_COST - 1)
+        total += least_cost(clauses, clause, choice)
+    # Two choices of one family raise each other's bounds, so the sum is taken anew.
+    total = least_total(clauses, clause, rule)
+    return min(total, <uint64_t>NO_COST - 1) if total < bound else NO_COST

@@ -10,12 +10,13 @@ from libc.string cimport memcmp, memset
 from textnorm.fst._buffer cimport (
     append, continues, count_characters, first_character, last_character, line_end, put_character, reserve, width
 )
-from textnorm.fst._clauses cimport remember
+from textnorm.fst._clauses cimport free_clause
 from textnorm.fst._lazy cimport free_lazy
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport Grammar, in_word, upper
 from textnorm.fst._scanner cimport Window, next_stretch, scan
-from textnorm.fst._search cimport APPLY, KEEP, Match, Weighed, choose, transduce, weigh
+from textnorm.fst._search cimport APPLY, KEEP, Match, Source, Weighed, choose, transduce, weigh
+from textnorm.fst._tokens cimport remember
 
 cdef enum:
     LINE_FEED = 10
@@ -63,20 +64,6 @@ cdef int write_edit(
     ):
         append(&job.edits, &edit, sizeof(EditSpan))
     return 0
-
-
-cdef Py_ssize_t rewrite_match(
-    const Grammar* grammar, const uint8_t* modes, Job* job, const uint8_t* text, size_t size, size_t start,
-    size_t limit,
-) except -1 nogil:
-    """Writes what the best rule at `start` gives. Returns how many bytes it took, or 0 if none matches."""
-    cdef Match match
-    if not choose(
-        grammar, modes, job.scratch, job.out.data + job.text_start, job.out.size - job.text_start,
-        text + start, start, limit - start, size - start, &match,
-    ):
-        return 0
-    return apply_match(grammar, modes, job, text, size, start, match)
 
 
 cdef Py_ssize_t apply_match(
@@ -149,8 +136,7 @@ cdef class Decoder:
             free_lazy(&scratch.lazy)
             free(scratch.nodes.buffer.data)
             free(scratch.recent.data)
-            free(scratch.clause.known.data)
-            free(scratch.clause.tagged.data)
+            free_clause(&scratch.clause)
             free(scratch)
         free(self.idle.data)
 
@@ -175,7 +161,9 @@ cdef class Decoder:
         """Appends the normalized `text` to the job's output."""
         cdef const Grammar* grammar = &self.machines.grammar
         cdef const Entry* entry
-        cdef size_t position = 0, copied = 0, limit, stretch_end, taken
+        cdef size_t position = 0, limit, stretch_end, taken
+        cdef Source source = Source(text, size, 0, 0)
+        cdef Match match
         cdef Window window
         window.end = 0
         reserve(&job.out, size)
@@ -183,7 +171,7 @@ cdef class Decoder:
         job.scratch.clause.edit_count = 0
         while True:
             # The grammar runs up to the next lexicon entry, and so can never take a part of one.
-            limit = self.lexicon.find(grammar, text, position, size, False, &entry)
+            source.limit = limit = self.lexicon.find(grammar, text, position, size, False, &entry)
             while position < limit:
                 if position >= window.end:
                     # The scanner must start on a whole character.
@@ -193,28 +181,31 @@ cdef class Decoder:
                     scan(grammar, &window, text, position, limit, limit == size)
                 stretch_end = next_stretch(grammar, &window, text, &position, limit)
                 while position < stretch_end:
-                    taken = 0
-                    if not continues(text[position]):
-                        append(&job.out, text + copied, position - copied)
-                        taken = rewrite_match(grammar, self.modes, job, text, size, position, limit)
-                        copied = position + taken
+                    position = choose(
+                        grammar, self.modes, job.scratch, &job.out, job.text_start, &source, position, stretch_end, &match
+                    )
+                    if position == stretch_end:
+                        break
+                    taken = apply_match(grammar, self.modes, job, text, size, position, match)
+                    source.copied += taken
                     position += max(taken, <size_t>1)
                     # The scanner saw the source, but what follows an edit has the output as its context.
                     if taken and position >= stretch_end:
                         stretch_end = min(position + 1, limit)
-            append(&job.out, text + copied, limit - copied)
+            append(&job.out, text + source.copied, limit - source.copied)
             if entry == NULL:
                 return 0
-            position = copied = limit + entry.written_size
+            position = source.copied = limit + entry.written_size
             apply_entry(grammar, job, text, size, limit, entry)
 
     def rewrite_utf8(self, bytes text not None):
-        """The normalized lines, how many of them changed, and the count of edits by rule number."""
+        """The normalized lines, how many of them changed, and `(rule number, count)` for the edits."""
         cdef Job job
         cdef const uint8_t* data = text
         cdef size_t size = len(text), index, changed = 0, counted_to = 0
         cdef const EditSpan* edit
-        cdef bytearray counted = bytearray((self.machines.grammar.rule_count + 1) * sizeof(int64_t))
+        cdef size_t rules = self.machines.grammar.rule_count + 1
+        cdef bytearray counted = bytearray(rules * sizeof(int64_t))
         cdef int64_t* counts = <int64_t*><char*>counted
         memset(&job, 0, sizeof(Job))
         job.records_edits = True
@@ -229,7 +220,7 @@ cdef class Decoder:
                         changed += 1
                         counted_to = line_end(data + edit.end, data + size) - data
             result = PyBytes_FromStringAndSize(<char*>job.out.data, job.out.size) if changed else text
-            return result, changed, memoryview(counted).cast("q")
+            return result, changed, [(index, counts[index]) for index in range(rules) if counts[index]]
         finally:
             self.end(&job)
             release(&job)

@@ -12,6 +12,7 @@ from libc.string cimport memcpy, memset
 from textnorm.fst._buffer cimport Buffer, continues, first_character, last_character, reserve
 from textnorm.fst._machines cimport DEAD, MAX_CONTEXT, MAX_MATCH, START, Grammar, Matcher, is_letter, step
 from textnorm.fst._memo cimport STATE_KEY, Memo, clear_memo, key_of, new_record, note, recall, record, shared
+from textnorm.fst._reach cimport reachable
 
 cdef enum:
     AFTER, BEFORE, BODIES
@@ -19,15 +20,22 @@ cdef enum:
 cdef enum:
     OFF = 0  # the mode of a rule that is not in use
     CHARACTER = 256  # this symbol and the next stand before any other character, and before a letter, beyond ASCII
-    SYMBOLS = 258
+    STOP = 258  # leads to the one final state of all that have the same costs
+    SYMBOLS = 259
     MOST_STATES = 12000
+    ENDS_BODY = 1 << 14  # in a cell of the bodies, above the state: a rule in use can end there
     MOST_BYTES = 6 << 20  # of the memo's records
     MOST_KEYS = 80000
+    PATIENCE = 48  # bytes of left context for each state, after which finding what each can reach pays
 
-# `value` is the record of a context's costs. For the bodies, it is the list of rules plus one, or 0 if none is in use.
+# `value` is the record of a context's costs. For the bodies, it is the list of rules.
 ctypedef struct LazyState:
     uint32_t state
     uint32_t value
+
+ctypedef struct Ending:
+    uint32_t length
+    uint32_t value  # at first the state, and then its list of rules
 
 # A cell holds 0 until it is filled, and then the next state, negated if the reading ends there. The cells of one symbol
 # stand together, so those of the common states, which are met first, share a few lines of the cache.
@@ -36,12 +44,16 @@ ctypedef struct Lazy:
     Buffer states
     int16_t starts[3]
     Memo memo
+    uint32_t* reachable  # for each state of the left matcher, the contexts that can still match. NULL until it pays.
+    size_t bytes_read
+    bint has_tried
 
 
 cdef inline void free_lazy(Lazy* lazy) noexcept nogil:
     clear_memo(&lazy.memo)
     free(lazy.memo.words.data)
     free(lazy.cells)
+    free(lazy.reachable)
     free(lazy.states.data)
 
 
@@ -104,7 +116,9 @@ cdef inline uint32_t lowered(
     return costs if result == costs else shared(memo, result)
 
 
-cdef inline int fill_context(const Grammar* grammar, Lazy* lazy, int which, size_t number, size_t symbol) except 0 nogil:
+cdef inline int fill_context(
+    const Grammar* grammar, Lazy* lazy, int which, size_t number, size_t symbol
+) except 0 nogil:
     """Returns the cell of a state and a symbol, or the first state if `number` is 0."""
     cdef const Matcher* matcher = &grammar.before if which == BEFORE else &grammar.after
     cdef size_t count = grammar.before_count if which == BEFORE else grammar.after_count
@@ -118,6 +132,8 @@ cdef inline int fill_context(const Grammar* grammar, Lazy* lazy, int which, size
         here.state = step(matcher, here.state, 10 if ends_line else symbol)
         if here.state != DEAD:
             here.value = lowered(matcher, &lazy.memo, here.value, count, matcher.states[here.state].matches)
+    elif symbol == STOP:
+        here.state = DEAD
     elif matches:
         here.value = lowered(matcher, &lazy.memo, here.value, count, matcher.edge_lists[2 * matches + symbol - CHARACTER])
     cdef int cell = number_of(lazy, which, DEAD if ends_line else here.state, here.value)
@@ -133,32 +149,74 @@ cdef inline int next_in_context(
     return cell if cell else fill_context(grammar, lazy, which, number, symbol)
 
 
-cdef inline int read_context(
-    const Grammar* grammar, Lazy* lazy, int which, const uint8_t* edge, size_t size, bint* ran_out
-) except 0 nogil:
-    """Reads away from `edge` to the end of the line. Returns the last state, which has the costs."""
-    cdef bint has_edges = (grammar.before.edge_lists if which == BEFORE else grammar.after.edge_lists) != NULL
-    cdef int number = lazy.starts[which] or fill_context(grammar, lazy, which, 0, 0)
-    cdef size_t distance
+cdef inline size_t set_size(const Grammar* grammar) noexcept nogil:
+    """The words in a set of left contexts."""
+    return (grammar.before_count + 31) // 32
+
+
+cdef inline bint can_change(const Grammar* grammar, const Lazy* lazy, size_t number, uint32_t needed) noexcept nogil:
+    cdef const uint32_t* live = lazy.reachable + state_at(lazy, number).state * set_size(grammar)
+    cdef uint32_t both = 0
+    cdef size_t index
+    for index in range(set_size(grammar)):
+        both |= live[index] & record(&lazy.memo, needed)[index]
+    return both != 0
+
+
+cdef inline size_t class_at(
+    const Grammar* grammar, int which, const uint8_t* edge, size_t size, size_t distance
+) noexcept nogil:
+    """Returns the symbol that stands before a character beyond ASCII, or 0 inside one."""
     cdef uint32_t code
-    cdef uint8_t byte
+    if which == AFTER:
+        code = 0 if continues(edge[distance]) else first_character(edge + distance, size - distance)
+    else:
+        code = 0 if distance and continues((edge - distance)[0]) else last_character(edge - size, size - distance)
+    return CHARACTER + is_letter(grammar, code) if code else 0
+
+
+cdef inline int read_after(
+    const Grammar* grammar, Lazy* lazy, const uint8_t* edge, size_t size, bint* ran_out
+) except 0 nogil:
+    """Reads on from `edge`, at most to the end of the line. Returns the last state, which has the costs."""
+    cdef int number = lazy.starts[<int>AFTER] or fill_context(grammar, lazy, AFTER, 0, 0)
+    cdef size_t distance, symbol
     for distance in range(min(size, <size_t>MAX_CONTEXT)):
-        byte = (edge - distance - 1)[0] if which == BEFORE else edge[distance]
         # A cue may end in any letter beyond ASCII, or in any other character. Each case has its own list.
-        if byte >= 0x80 and has_edges:
-            if which == AFTER:
-                code = 0 if continues(byte) else first_character(edge + distance, size - distance)
-            else:
-                code = 0 if distance and continues((edge - distance)[0]) else last_character(edge - size, size - distance)
-            if code:
-                number = next_in_context(grammar, lazy, which, number, CHARACTER + is_letter(grammar, code))
-        number = next_in_context(grammar, lazy, which, number, byte)
+        if edge[distance] >= 0x80 and grammar.after.edge_lists != NULL:
+            symbol = class_at(grammar, AFTER, edge, size, distance)
+            number = next_in_context(grammar, lazy, AFTER, number, symbol) if symbol else number
+        number = next_in_context(grammar, lazy, AFTER, number, edge[distance])
         if number < 0:
             return -number
     if size >= MAX_CONTEXT:
         return number
     ran_out[0] = True
-    return -next_in_context(grammar, lazy, which, number, 10)
+    return -next_in_context(grammar, lazy, AFTER, number, 10)
+
+
+cdef inline int read_before(
+    const Grammar* grammar, Lazy* lazy, const uint8_t* edge, size_t size, uint32_t needed
+) except 0 nogil:
+    """The same, backwards. Given the record of a set of contexts, it may stop once the costs of those are final."""
+    cdef int number = lazy.starts[<int>BEFORE] or fill_context(grammar, lazy, BEFORE, 0, 0)
+    cdef size_t distance, symbol
+    cdef uint8_t byte
+    if lazy.bytes_read > PATIENCE * grammar.before.state_count and not lazy.has_tried:
+        lazy.reachable, lazy.has_tried = reachable(&grammar.before, set_size(grammar)), True
+    needed = needed if lazy.reachable != NULL else 0
+    for distance in range(min(size, <size_t>MAX_CONTEXT)):
+        byte = (edge - distance - 1)[0]
+        if byte >= 0x80 and grammar.before.edge_lists != NULL:
+            symbol = class_at(grammar, BEFORE, edge, size, distance)
+            number = next_in_context(grammar, lazy, BEFORE, number, symbol) if symbol else number
+        number = next_in_context(grammar, lazy, BEFORE, number, byte)
+        lazy.bytes_read += 1
+        if number < 0:
+            return -number
+        if distance & 3 == 3 and needed and not can_change(grammar, lazy, number, needed):
+            return -next_in_context(grammar, lazy, BEFORE, number, STOP)
+    return number if size >= MAX_CONTEXT else -next_in_context(grammar, lazy, BEFORE, number, 10)
 
 
 cdef inline int fill_body(
@@ -167,29 +225,32 @@ cdef inline int fill_body(
     """Returns the cell of a state and a byte, or the first state if `number` is 0."""
     cdef const Matcher* bodies = &grammar.bodies
     cdef uint32_t state = step(bodies, state_at(lazy, number).state, byte) if number else START
-    cdef uint32_t index, matches = bodies.states[state].matches, value = 0
-    cdef int cell = -1
-    if state != DEAD:
-        for index in range(bodies.list_starts[matches], bodies.list_starts[matches + 1]):
-            value = value if modes[bodies.entries[index]] == OFF else matches + 1
-        cell = number_of(lazy, BODIES, state, value)
-    if number:
-        lazy.cells[<size_t>byte * MOST_STATES + number] = cell
-    else:
-        lazy.starts[BODIES] = cell
+    cdef uint32_t index, matches = bodies.states[state].matches
+    cdef int cell = -1 if state == DEAD else number_of(lazy, BODIES, state, matches)
+    if not number:
+        lazy.starts[<int>BODIES] = cell
+        return cell
+    for index in range(bodies.list_starts[matches], bodies.list_starts[matches + 1]):
+        cell |= ENDS_BODY * (modes[bodies.entries[index]] != OFF)
+    lazy.cells[<size_t>byte * MOST_STATES + number] = cell
     return cell
 
 
 cdef inline Py_ssize_t read_bodies(
-    const Grammar* grammar, const uint8_t* modes, Lazy* lazy, const uint8_t* text, size_t size, uint32_t* lists
+    const Grammar* grammar, const uint8_t* modes, Lazy* lazy, const uint8_t* text, size_t size, Ending* endings,
+    size_t* read,
 ) except -1 nogil:
-    """Returns how many bytes some body reads. `lists` gets the value of the state after each count of bytes."""
-    cdef int cell, number = lazy.starts[BODIES] or fill_body(grammar, modes, lazy, 0, 0)
-    cdef size_t length
-    for length in range(size):
+    """Lists where a rule in use can end, and returns how many places those are. `read` gets how far some body goes."""
+    cdef int cell, number = lazy.starts[<int>BODIES] or fill_body(grammar, modes, lazy, 0, 0)
+    cdef size_t length = 0, count = 0
+    while length < size:
         cell = (lazy.cells + <size_t>text[length] * MOST_STATES)[number]
-        number = cell if cell else fill_body(grammar, modes, lazy, number, text[length])
-        if number < 0:
-            return length
-        lists[length + 1] = state_at(lazy, number).value
-    return size
+        if cell <= 0:
+            cell = cell or fill_body(grammar, modes, lazy, number, text[length])
+            if cell < 0:
+                break
+        length, number = length + 1, cell & ENDS_BODY - 1
+        endings[count] = Ending(length, number)
+        count += cell >= ENDS_BODY
+    read[0] = length
+    return count

@@ -1,7 +1,7 @@
 # cython: language_level=3
 """The machines of one table, as the decoder reads them. docs/formats.md describes each array."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
 cdef enum:
     DEAD = 0            # a matcher's state from which nothing matches
@@ -16,6 +16,7 @@ cdef enum:
     MAX_WORDS = 32      # tokens that a clause has on each side of a match
     MAX_CLAUSE = 384    # bytes that a clause has on each side
     MAX_POSITIONS = 64  # places in one pattern of words, its start included
+    NO_COST = 0xFFFF    # no row of a choice fits
     MAX_BLOCK = 32      # rows in one block
 
 # The kinds of character that a clause tells apart
@@ -39,6 +40,9 @@ ctypedef struct State:
 # A state follows a row that it shares with others, but for a few exceptions of its own.
 ctypedef struct Matcher:
     const State* states
+    size_t state_count
+    size_t row_count
+    size_t block_count
     const uint32_t* exceptions
     const uint32_t* rows
     const uint32_t* blocks
@@ -63,12 +67,26 @@ ctypedef struct Position:
     uint32_t follow_low
     uint32_t follow_high
 
+# In a set of the positions of all patterns, each pattern's `size` bits lie within one word.
+ctypedef struct Pattern:
+    uint64_t first  # the positions that follow its start
+    uint32_t start
+    uint32_t word
+    uint8_t shift
+    uint8_t size
+    uint8_t side
+
+# The choices of one family have the same rows, at other costs. So one search for the first row that fits serves them all.
+ctypedef struct Choice:
+    uint32_t family
+    uint32_t first_bound
+
 ctypedef struct Clauses:
     const uint32_t* choice_starts  # by rule, and then for the end of a sentence. NULL if the grammar has no clauses.
     const uint32_t* choices
-    size_t choice_count
-    const uint32_t* cost_starts
-    const uint32_t* costs
+    const Choice* priced
+    size_t family_count
+    const uint16_t* bounds  # for each row of each choice, the lowest cost from that row on, and then its own
     const uint32_t* block_starts
     const uint32_t* blocks  # a block is a run of rows that several choices may share
     size_t block_count
@@ -78,11 +96,13 @@ ctypedef struct Clauses:
     size_t row_set_size
     const uint32_t* condition_starts
     const uint32_t* conditions
-    const uint32_t* patterns
+    const Pattern* patterns
     size_t pattern_count
     const Position* positions
+    size_t position_words
     const uint8_t* passed  # for each class of tokens, one bit for each test
     size_t class_size
+    size_t class_count
     const uint32_t* tokens
     const uint32_t* rule_classes
     const uint16_t* characters
@@ -96,8 +116,7 @@ ctypedef struct Clauses:
     const uint32_t* labels
 
 ctypedef struct Grammar:
-    const uint16_t* scanner
-    const uint32_t* scanner_columns
+    const uint16_t* scanner[256]  # for each byte, the state that it leads to from each state
     uint32_t last_quiet_state
     uint32_t last_new_state  # up to here, no match began before the last byte
     Matcher bodies
@@ -134,6 +153,8 @@ cdef class Machines:
     cdef const uint32_t* numbers(self, str name, size_t* count, size_t limit) except NULL
     cdef const uint32_t* starts(self, str name, size_t* count, size_t items) except NULL
     cdef int read_clauses(self, Clauses* clauses) except -1
+    cdef int lay_out_patterns(self, Clauses* clauses, size_t position_count) except -1
+    cdef int price_choices(self, Clauses* clauses, size_t count) except -1
 
 
 cdef inline uint32_t step(const Matcher* matcher, uint32_t state, uint8_t byte) noexcept nogil:
@@ -143,6 +164,10 @@ cdef inline uint32_t step(const Matcher* matcher, uint32_t state, uint8_t byte) 
             return (state + matcher.exceptions[index]) & STATE_MASK
     index = matcher.rows[<size_t>matcher.states[state].row * 16 + (byte >> 4)]
     return matcher.blocks[<size_t>index * 16 + (byte & 15)]
+
+
+cdef inline uint64_t follow(const Position* position) noexcept nogil:
+    return <uint64_t>position.follow_high << 32 | position.follow_low
 
 
 cdef inline size_t count_up_to(const uint32_t* ascending, size_t count, uint32_t value) noexcept nogil:

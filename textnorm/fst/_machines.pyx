@@ -46,14 +46,14 @@ cdef class Machines:
         grammar.last_quiet_state = grammar.last_new_state = sizes[1]
         if "scanner.last_new" in self.arrays:
             grammar.last_new_state = self.words("scanner.last_new", 1, 1 << 16)[0]
-        grammar.scanner = <const uint16_t*>self.view("scanner.targets", 2, &count)
+        cdef uint16_t* targets = <uint16_t*>self.view("scanner.targets", 2, &count)
         for index in range(count):
-            highest = max(highest, grammar.scanner[index])
+            highest = max(highest, targets[index])
         require(max(highest, START) < sizes[0] <= count, "scanner.targets")
-        grammar.scanner_columns = self.words("scanner.columns", 256, count - sizes[0] + 1)
+        cdef const uint32_t* columns = self.words("scanner.columns", 256, count - sizes[0] + 1)
         # After a hit, the scanner goes on as it does from the start.
         for index in range(256):
-            column = <uint16_t*>grammar.scanner + grammar.scanner_columns[index]
+            grammar.scanner[index] = column = targets + columns[index]
             column[HIT] = column[START]
 
         grammar.strings = <const uint8_t*>self.view("strings", 1, &pool_size)
@@ -132,16 +132,17 @@ cdef class Machines:
         return values
 
     cdef int read_clauses(self, Clauses* clauses) except -1:
-        cdef size_t count, runs, index, choice, classes, nodes, tokens
+        cdef size_t count, runs, index, choice_count, classes, nodes, tokens
         clauses.class_size = self.words("clauses.class_size", 1, 1 << 16)[0]
         require(clauses.class_size > 0, "clauses.class_size")
         clauses.passed = <const uint8_t*>self.view("clauses.passed", clauses.class_size, &classes)
         clauses.rule_classes = self.words("clauses.rule_classes", self.grammar.rule_count, classes)
         clauses.positions = <const Position*>self.view("clauses.positions", sizeof(Position), &count)
         require(count >= MAX_POSITIONS, "clauses.positions")
+        clauses.class_count = classes
         for index in range(count):
             require(clauses.positions[index].test < 8 * clauses.class_size, "clauses.positions")
-        clauses.patterns = self.numbers("clauses.patterns", &clauses.pattern_count, 2 * (count - MAX_POSITIONS + 1))
+        self.lay_out_patterns(clauses, count)
         clauses.conditions = self.numbers("clauses.conditions", &count, 2 * clauses.pattern_count)
         clauses.condition_starts = self.starts("clauses.condition_starts", &runs, count)
         clauses.row_set_size = runs // 32 + 2
@@ -151,16 +152,9 @@ cdef class Machines:
         for index in range(clauses.block_count):
             require(clauses.row_starts[index + 1] - clauses.row_starts[index] <= MAX_BLOCK, "clauses.row_starts")
         clauses.blocks = self.numbers("clauses.blocks", &count, clauses.block_count)
-        clauses.block_starts = self.starts("clauses.block_starts", &clauses.choice_count, count)
-        clauses.costs = self.numbers("clauses.costs", &count, 1 << 16)
-        clauses.cost_starts = self.starts("clauses.cost_starts", &runs, count)
-        require(runs == clauses.choice_count, "clauses.cost_starts")
-        for choice in range(runs):
-            count = 0
-            for index in range(clauses.block_starts[choice], clauses.block_starts[choice + 1]):
-                count += clauses.row_starts[clauses.blocks[index] + 1] - clauses.row_starts[clauses.blocks[index]]
-            require(count == clauses.cost_starts[choice + 1] - clauses.cost_starts[choice], "clauses.costs")
-        clauses.choices = self.numbers("clauses.choices", &count, clauses.choice_count)
+        clauses.block_starts = self.starts("clauses.block_starts", &choice_count, count)
+        self.price_choices(clauses, choice_count)
+        clauses.choices = self.numbers("clauses.choices", &count, choice_count)
         clauses.choice_starts = self.starts("clauses.choice_starts", &runs, count)
         require(runs == self.grammar.rule_count + 1, "clauses.choice_starts")
 
@@ -177,6 +171,57 @@ cdef class Machines:
         clauses.labels = self.words("tagger.labels", nodes, (tokens - WORD_TOKENS) // (SHAPES * (clauses.prefix_count + 1)))
         return 0
 
+    cdef int lay_out_patterns(self, Clauses* clauses, size_t position_count) except -1:
+        cdef size_t index, size, used = 0
+        cdef uint64_t reached
+        cdef const uint32_t* stored = self.numbers(
+            "clauses.patterns", &clauses.pattern_count, 2 * (position_count - MAX_POSITIONS + 1)
+        )
+        self.arrays["clauses.laid_out"] = bytearray(clauses.pattern_count * sizeof(Pattern))
+        cdef Pattern* patterns = <Pattern*>self.view("clauses.laid_out", 1, &size)
+        for index in range(clauses.pattern_count):
+            reached, size = 1, 0
+            while size < MAX_POSITIONS and reached >> size:
+                reached |= follow(clauses.positions + stored[index] // 2 + size)
+                size += 1
+            if used % 64 + size > 64:
+                used += 64 - used % 64
+            patterns[index] = Pattern(
+                follow(clauses.positions + stored[index] // 2), stored[index] // 2, used // 64, used % 64, size, stored[index] & 1
+            )
+            used += size
+        clauses.patterns, clauses.position_words = patterns, used // 64 + 1
+        return 0
+
+    cdef int price_choices(self, Clauses* clauses, size_t count) except -1:
+        cdef size_t cost_count, runs, choice, index, rows, first, end
+        cdef uint16_t least, cost
+        cdef dict families = {}
+        cdef const uint32_t* costs = self.numbers("clauses.costs", &cost_count, 1 << 16)
+        cdef const uint32_t* starts = self.starts("clauses.cost_starts", &runs, cost_count)
+        require(runs == count, "clauses.cost_starts")
+        self.arrays["clauses.priced"] = bytearray(count * sizeof(Choice))
+        self.arrays["clauses.bounds"] = bytearray(4 * (cost_count + count))
+        cdef Choice* priced = <Choice*>self.view("clauses.priced", 1, &runs)
+        cdef uint16_t* bounds = <uint16_t*>self.view("clauses.bounds", 1, &runs)
+        clauses.priced, clauses.bounds = priced, bounds
+        for choice in range(count):
+            first, end, rows = clauses.block_starts[choice], clauses.block_starts[choice + 1], 0
+            for index in range(first, end):
+                rows += clauses.row_starts[clauses.blocks[index] + 1] - clauses.row_starts[clauses.blocks[index]]
+            require(rows == starts[choice + 1] - starts[choice], "clauses.costs")
+            family = families.setdefault((<const char*>clauses.blocks)[4 * first : 4 * end], len(families))
+            first = 2 * (starts[choice] + choice)
+            priced[choice] = Choice(family, first)
+            least = bounds[first + 2 * rows] = NO_COST
+            while rows:
+                rows -= 1
+                cost = costs[starts[choice] + rows]
+                least = min(least, cost)
+                bounds[first + 2 * rows], bounds[first + 2 * rows + 1] = least, cost
+        clauses.family_count = len(families)
+        return 0
+
     cdef Matcher matcher(self, str name, size_t entry_limit) except *:
         cdef Matcher matcher
         cdef size_t states, exceptions, rows, blocks, lists, entries, state, index
@@ -190,6 +235,7 @@ cdef class Machines:
         # The last record is no state: it only ends the exceptions of the one before.
         require(START + 1 < states <= STATE_MASK + 1 and lists < 1 << 28, name + ".states")
         states -= 1
+        matcher.state_count, matcher.row_count, matcher.block_count = states, rows, blocks
         matcher.rows = self.words(name + ".rows", rows * 16, blocks)
         matcher.blocks = self.words(name + ".blocks", blocks * 16, states)
         matcher.list_starts = self.words(name + ".list_starts", lists, entries + 1)
@@ -206,24 +252,30 @@ cdef class Machines:
         return matcher
 
 
-def add_up(bytearray data, Py_ssize_t field, Py_ssize_t fields):
-    """Turns one field of records of 32-bit numbers from differences into their running sums."""
-    cdef uint32_t* values = <uint32_t*><char*>data
-    cdef Py_ssize_t index, count = len(data) // 4
-    if not 0 <= field < fields:
+def join_planes(list planes not None, bytearray data not None, size_t field, size_t fields, bint is_differenced):
+    """Fills one field of every record. Each plane has one byte of each number, lowest first.
+
+    A differenced field holds the difference from the record before.
+    """
+    cdef size_t index, item_size = len(planes)
+    if item_size not in (1, 2, 4) or field >= fields or (is_differenced and item_size != 4):
         raise ValueError("an array has a wrong field")
-    index = field + fields
-    while index < count:
-        values[index] += values[index - fields]
-        index += fields
-
-
-def spread(bytes plane not None, bytearray data not None, size_t offset, size_t stride):
-    """Does `data[offset::stride] = plane`, several times faster."""
-    cdef const uint8_t* source = plane
-    cdef uint8_t* target = <uint8_t*><char*>data
-    cdef size_t index, count = len(plane)
-    if offset >= stride or <size_t>len(data) // stride != count:
+    cdef size_t count = <size_t>len(data) // fields // item_size
+    if any([<size_t>len(<bytes?>plane) != count for plane in planes]):
         raise ValueError("an array has a wrong size")
-    for index in range(count):
-        target[offset + index * stride] = source[index]
+    cdef uint8_t* target = <uint8_t*><char*>data
+    cdef const uint8_t* low = <bytes>planes[0]
+    cdef const uint8_t* second = <bytes>planes[1 % item_size]
+    cdef const uint8_t* third = <bytes>planes[2 % item_size]
+    cdef const uint8_t* high = <bytes>planes[3 % item_size]
+    cdef uint32_t value = 0, carried = UINT32_MAX if is_differenced else 0
+    if item_size == 1:
+        for index in range(count):
+            target[index * fields + field] = low[index]
+    elif item_size == 2:
+        for index in range(count):
+            (<uint16_t*>target)[index * fields + field] = low[index] | second[index] << 8
+    else:
+        for index in range(count):
+            value = (value & carried) + (low[index] | second[index] << 8 | third[index] << 16 | <uint32_t>high[index] << 24)
+            (<uint32_t*>target)[index * fields + field] = value

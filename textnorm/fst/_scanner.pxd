@@ -1,55 +1,83 @@
 # cython: language_level=3
 """Finds where a match may start, one window of text at a time."""
 
-from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport uint8_t, uint16_t
+from libc.string cimport memchr
 
 from textnorm.fst._buffer cimport continues
 from textnorm.fst._machines cimport HIT, START, Grammar
 
 cdef enum:
     # Each lookup waits for the one before it, so several parts of a window are scanned side by side.
-    LANES = 6
-    WINDOW = 6000
-    SHORTEST_LANE = 64
+    LANES = 8
+    LONG_LANE = 488
+    SHORT_LANE = 64
+    WINDOW = LANES * LONG_LANE
     END_OF_LINE = 10
 
 # The scanner's state after each byte of a text, from `start` to `end`
 ctypedef struct Window:
     size_t start
     size_t end
-    uint16_t states[WINDOW + 4]
+    uint16_t states[WINDOW]
+    uint8_t is_hit[WINDOW + 1]
+
+
+cdef inline void scan_lanes(
+    const Grammar* grammar, uint16_t* states, const uint8_t* text, size_t stride
+) noexcept nogil:
+    """With a constant `stride`, every lane's state fits in a register."""
+    cdef size_t lanes[LANES]
+    cdef size_t index, lane, state
+    for lane in range(<size_t>LANES):
+        lanes[lane] = START
+    for index in range(stride):
+        for lane in range(<size_t>LANES):
+            lanes[lane] = grammar.scanner[(text + index)[lane * stride]][lanes[lane]]
+            (states + index)[lane * stride] = <uint16_t>lanes[lane]
+
+
+cdef inline void join_lanes(
+    const Grammar* grammar, uint16_t* states, const uint8_t* text, size_t stride
+) noexcept nogil:
+    """A lane starts without its left context. The one before it runs on until the two agree, which takes a few bytes."""
+    cdef size_t lane, state, index = 0
+    for lane in range(1, <size_t>LANES):
+        index = max(index, lane * stride)
+        while index < LANES * stride:
+            state = grammar.scanner[text[index]][states[index - 1]]
+            if state == states[index]:
+                break
+            states[index] = <uint16_t>state
+            index += 1
 
 
 cdef inline void scan(
     const Grammar* grammar, Window* window, const uint8_t* text, size_t start, size_t limit, bint ends_text
 ) noexcept nogil:
-    """Fills the window. The end of a lane counts as a hit, since a match may run on beyond it."""
-    cdef const uint16_t* targets = grammar.scanner
-    cdef const uint32_t* columns = grammar.scanner_columns
+    """Fills the window. Its end counts as a hit, since a match may run on beyond it."""
     cdef uint16_t* states = window.states
-    cdef size_t size = min(limit - start, <size_t>WINDOW), stride = size // LANES, index, lane, done = 0, state = START
-    cdef size_t lanes[LANES]
-    window.start, window.end = start, start + size
+    cdef size_t size = limit - start, index, state = START
     text += start
-    if stride >= SHORTEST_LANE:
-        for lane in range(LANES):
-            lanes[lane] = START
-        for index in range(stride):
-            for lane in range(LANES):
-                lanes[lane] = (targets + columns[text[lane * stride + index]])[lanes[lane]]
-                states[lane * stride + index] = <uint16_t>lanes[lane]
-        for lane in range(1, LANES):
-            states[lane * stride - 1] = HIT
-        done, state = LANES * stride, lanes[LANES - 1]
-    for index in range(done, size):
-        state = (targets + columns[text[index]])[state]
-        states[index] = <uint16_t>state
+    if size >= WINDOW:
+        size = WINDOW
+        scan_lanes(grammar, states, text, LONG_LANE)
+    elif size >= LANES * SHORT_LANE:
+        size = LANES * SHORT_LANE
+        scan_lanes(grammar, states, text, SHORT_LANE)
+    if size >= LANES * SHORT_LANE:
+        join_lanes(grammar, states, text, size // LANES)
+    else:
+        for index in range(size):
+            state = grammar.scanner[text[index]][state]
+            states[index] = <uint16_t>state
+    window.start, window.end = start, start + size
     # The end of the text reads as a line feed, which rules out most of what was still under way.
-    if not ends_text or window.end < limit or (targets + columns[END_OF_LINE])[state] == HIT:
+    if not ends_text or window.end < limit or grammar.scanner[END_OF_LINE][states[size - 1]] == HIT:
         states[size - 1] = HIT
-    for index in range(size, size + 4):
-        states[index] = HIT
+    for index in range(size):
+        window.is_hit[index] = window.states[index] == HIT
+    window.is_hit[size] = True
 
 
 cdef inline size_t next_stretch(
@@ -58,17 +86,10 @@ cdef inline size_t next_stretch(
     """Moves `position` past text where no match starts. Returns the end of the stretch where one may."""
     cdef const uint16_t* states = window.states
     cdef size_t least = position[0] - window.start, hit = least, first, end
-    cdef uint64_t four
     # A hit earlier in this character still counts for the next one.
     while hit and continues(text[window.start + hit]):
         hit -= 1
-    while True:
-        memcpy(&four, states + hit, 8)
-        if (four - 0x0001000100010001ULL) & ~four & 0x8000800080008000ULL:
-            break
-        hit += 4
-    while states[hit] != HIT:
-        hit += 1
+    hit = <const uint8_t*>memchr(window.is_hit + hit, True, WINDOW + 1 - hit) - &window.is_hit[0]
     if window.start + hit == window.end:
         position[0] = window.end
         return window.end

@@ -3,7 +3,7 @@
 from libc.stdint cimport uint8_t, uint32_t
 
 from textnorm.fst._buffer cimport Buffer
-from textnorm.fst._clauses cimport Clause
+from textnorm.fst._tokens cimport Clause
 from textnorm.fst._lazy cimport Lazy
 from textnorm.fst._machines cimport Grammar
 from textnorm.fst._viterbi cimport Nodes
@@ -31,9 +31,16 @@ ctypedef struct Scratch:
     Clause clause
     bint reached_limit  # set when a body could have gone on past the room that it had
 
-cdef int choose(
-    const Grammar* grammar, const uint8_t* modes, Scratch* scratch, const uint8_t* written, size_t written_size,
-    const uint8_t* text, size_t start, size_t room, size_t size, Match* match,
+# A text on its way to the output. A match ends by `limit`, and the bytes from `copied` on are not written yet.
+ctypedef struct Source:
+    const uint8_t* text
+    size_t size
+    size_t limit
+    size_t copied
+
+cdef Py_ssize_t choose(
+    const Grammar* grammar, const uint8_t* modes, Scratch* scratch, Buffer* out, size_t out_start, Source* source,
+    size_t start, size_t last, Match* match,
 ) except -1 nogil
 
 cdef int weigh(

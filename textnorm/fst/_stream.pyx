@@ -7,11 +7,11 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy, memmove
 
 from textnorm.fst._buffer cimport Buffer, append, reserve, width
-from textnorm.fst._clauses cimport Span
 from textnorm.fst._decoder cimport Decoder, Job, apply_entry, apply_match, release
 from textnorm.fst._lexicon cimport Entry
 from textnorm.fst._machines cimport MAX_WORDS, Grammar
-from textnorm.fst._search cimport Match, choose
+from textnorm.fst._search cimport Match, Source, choose
+from textnorm.fst._tokens cimport Span
 
 cdef enum:
     HISTORY = 1024  # bytes: more than a clause and a match at its far end
@@ -73,14 +73,15 @@ cdef class Incremental:
         cdef size_t size = self.source.size, limit, taken
         cdef const Entry* entry
         cdef Match match
+        cdef Source source
         cdef bint found
         while True:
             limit = self.decoder.lexicon.find(grammar, text, self.position, size, not is_last, &entry)
             while self.position < limit:
                 job.scratch.reached_limit = job.scratch.clause.reached_end = False
-                found = choose(
-                    grammar, self.decoder.modes, job.scratch, job.out.data, job.out.size, text + self.position,
-                    self.position, limit - self.position, size - self.position, &match,
+                source = Source(text, size, limit, self.position)
+                found = self.position == <size_t>choose(
+                    grammar, self.decoder.modes, job.scratch, &job.out, 0, &source, self.position, self.position + 1, &match
                 )
                 if not is_last and (job.scratch.clause.reached_end or (job.scratch.reached_limit and entry == NULL)):
                     return 0

@@ -8,7 +8,7 @@ each of its survivors. A trail has the survivor that it came from, a count, and 
 from libc.stdint cimport UINT64_MAX, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from textnorm.fst._buffer cimport Buffer, reserve
+from textnorm.fst._buffer cimport Buffer, prefetch, reserve
 from textnorm.fst._machines cimport FINAL, MAX_MATCH, MAX_PARTS, Grammar
 from textnorm.fst._memo cimport START_KEY, STEP_KEY, Memo, Slot, key_of, new_record, note, record, shared, slot_for
 
@@ -230,6 +230,8 @@ cdef inline int search(
             step = note(memo, key, step_record(grammar, nodes, memo, rule, column, byte, label))
             slot = slot_for(memo, key)
             slot.first = record(memo, step)[0]
+        prefetch(record(memo, slot.value))
+        prefetch(record(memo, slot.value) + 15)
         steps[position], column, byte = slot.value, slot.first, text[position] if position < size else 0
     # At the end of the text, only a path that has left the last part survives.
     if not record(memo, column)[0]:
@@ -238,7 +240,9 @@ cdef inline int search(
     return True
 
 
-cdef inline int write_path(const Grammar* grammar, const Memo* memo, const uint32_t* steps, size_t count, Buffer* out) except -1 nogil:
+cdef inline int write_path(
+    const Grammar* grammar, const Memo* memo, const uint32_t* steps, size_t count, Buffer* out
+) except -1 nogil:
     """Follows the path back to size each place in the output, and then fills each from its end."""
     cdef const uint32_t* trails[MAX_MATCH + 1]
     cdef size_t ends[MAX_PARTS]

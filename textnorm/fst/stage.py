@@ -1,7 +1,7 @@
 """A compiled grammar as a stage."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from itertools import compress
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,7 @@ from textnorm.fst._decoder import Decoder
 from textnorm.fst._search import MODE_APPLY, MODE_KEEP, MODE_OFF
 from textnorm.fst._stream import Incremental
 from textnorm.fst.lexicon import compile_lexicon
-from textnorm.fst.table import CompiledGrammar, RuleInfo, damaged, load_table
+from textnorm.fst.table import CompiledGrammar, damaged, load_table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -81,17 +81,17 @@ class GrammarStage(ConfiguredStage):
         from textnorm.fst.arrow import normalize_series
 
         series, counts = normalize_series(self._decoder, texts)
-        return series, sum(map(self._by_class, counts), Counter())
+        return series, self._by_class(pair for each in counts for pair in compress(enumerate(each), each))
 
     def edits_column(self, texts: "pl.Series") -> "pl.Series":
         from textnorm.fst.arrow import edits_of_series
 
         return edits_of_series(self._decoder, self._names, texts)
 
-    def _by_class(self, by_rule: Sequence[int]) -> Counter[str]:
+    def _by_class(self, by_rule: Iterable[tuple[int, int]]) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for (kind, _), count in zip(compress(self._names, by_rule), filter(None, by_rule), strict=True):
-            counts[kind] += count
+        for rule, count in by_rule:
+            counts[self._names[rule][0]] += count
         return counts
 
     def _rewrite_all(self, texts: list[str]) -> list[str]:
@@ -137,9 +137,8 @@ def _modes(table: CompiledGrammar, settings: Mapping[str, Any]) -> bytes:
     applied = set(settings.get("classes", table.classes)) - set(settings.get("skip", ()))
     chosen = table.chosen_options(settings)
 
-    def mode(rule: RuleInfo) -> int:
-        if rule.when and not rule.when.items() <= chosen.items():
-            return MODE_OFF
-        return MODE_APPLY if rule.kind in applied and not rule.keep else MODE_KEEP
-
-    return bytes(map(mode, table.rules))
+    in_force = chosen.items()
+    return bytes(
+        MODE_OFF if when and not when.items() <= in_force else MODE_KEEP if keep or kind not in applied else MODE_APPLY
+        for kind, _, keep, when in table.rules
+    )

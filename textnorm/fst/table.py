@@ -8,14 +8,14 @@ import zlib
 from array import array
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from textnorm import catalog
 from textnorm.core.errors import TableError
-from textnorm.fst._machines import Machines, add_up, spread
+from textnorm.fst._machines import Machines, join_planes
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -59,7 +59,7 @@ class CompiledGrammar:
             chosen |= self.subtags.get(tag.partition("-")[2], {})
         return chosen | dict(settings.get("options", {}))
 
-    @property
+    @cached_property
     def classes(self) -> list[str]:
         return sorted({rule.kind for rule in self.rules if not rule.keep})
 
@@ -99,16 +99,16 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
         room -= count * len(plane_sizes)
         if count < 0 or room < 0:
             raise ValueError("it unpacks to more than 256 MiB")
+        if item_size not in (1, 2, 4) or len(plane_sizes) % item_size:
+            raise ValueError(f"its array {name!r} has a wrong item size")
         arrays[name] = values = bytearray(count * len(plane_sizes))
-        for offset, size in zip(_plane_offsets(item_size, len(plane_sizes)), plane_sizes, strict=True):
-            if size:
-                plane = decompressor().decompress(body[position : position + size], count + 1)
-                if len(plane) != count:
-                    raise ValueError(f"its array {name!r} has a wrong size")
-                spread(plane, values, offset, len(plane_sizes))
-            position += size
-        for field in differenced:
-            add_up(values, field, len(plane_sizes) // 4)
+        fields, zeros = len(plane_sizes) // item_size, bytes(count if 0 in plane_sizes else 0)
+        for field in range(fields):
+            planes = []
+            for size in plane_sizes[field * item_size : (field + 1) * item_size]:
+                planes.append(decompressor().decompress(body[position : position + size], count + 1) if size else zeros)
+                position += size
+            join_planes(planes, values, field, fields, field in differenced)
     return header, arrays
 
 
@@ -164,14 +164,6 @@ def _fields(name: str) -> int:
     return 3 if name in ("arcs", "clauses.positions") or name.endswith(".states") else 1
 
 
-def _plane_offsets(item_size: int, record_size: int) -> list[int]:
-    """Where each byte of a record stands on this machine, taking each number's lowest byte first."""
-    if item_size not in (1, 2, 4):
-        raise ValueError("an array has a wrong item size")
-    order = range(item_size) if sys.byteorder == "little" else range(item_size - 1, -1, -1)
-    return [start + byte for start in range(0, record_size, item_size) for byte in order]
-
-
 def _packed_array(values: "array[int]", fields: int, level: int) -> tuple[list[bytes], list[int]]:
     """Returns the planes, and the fields that hold differences from the record before, where those pack smaller."""
     planes: list[bytes] = []
@@ -192,5 +184,5 @@ def _packed_array(values: "array[int]", fields: int, level: int) -> tuple[list[b
 def _packed_planes(values: "array[int]", level: int) -> list[bytes]:
     """The first byte of every record, then the second, and so on. That halves the size, and zeros take none."""
     data, size = values.tobytes(), values.itemsize
-    planes = (data[offset::size] for offset in _plane_offsets(size, size))
+    planes = (data[offset::size] for offset in sorted(range(size), reverse=sys.byteorder == "big"))
     return [zstd.compress(plane, level) if plane.strip(b"\0") else b"" for plane in planes]
