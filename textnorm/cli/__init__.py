@@ -1,28 +1,49 @@
 """The `textnorm` command."""
 
 import gc
+import importlib
 import io
 import os
 import signal
 import sys
 import warnings
+from collections.abc import Iterator, Mapping
 
 import click
 
 from textnorm import __version__
-from textnorm.cli.compile import compile_grammars
-from textnorm.cli.evaluate import evaluate
-from textnorm.cli.explain import explain
-from textnorm.cli.languages import languages
-from textnorm.cli.normalize import normalize
-from textnorm.cli.pipelines import fit, run
-from textnorm.cli.scripts import check, graphemes
-from textnorm.cli.train import index, noise, train
-from textnorm.cli.values import values
-from textnorm.cli.wer import wer
 from textnorm.core.errors import SettingError, TextnormError
 
-_COMMANDS = [normalize, fit, run, train, index, noise, evaluate, wer, explain, values, check, graphemes, languages]
+# Each command's module and function. Only the one that is used is imported.
+_COMMANDS = {
+    "check": "scripts.check",
+    "compile": "compile.compile_grammars",
+    "evaluate": "evaluate.evaluate",
+    "explain": "explain.explain",
+    "fit": "pipelines.fit",
+    "graphemes": "scripts.graphemes",
+    "index": "train.index",
+    "languages": "languages.languages",
+    "noise": "train.noise",
+    "normalize": "normalize.normalize",
+    "run": "pipelines.run",
+    "train": "train.train",
+    "values": "values.values",
+    "wer": "wer.wer",
+}
+
+
+class _OnDemand(Mapping[str, click.Command]):
+    def __getitem__(self, name: str) -> click.Command:
+        module, _, function = _COMMANDS[name].partition(".")
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{module}"), function)
+        return command
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_COMMANDS)
+
+    def __len__(self) -> int:
+        return len(_COMMANDS)
 
 
 class _Commands(click.Group):
@@ -40,13 +61,14 @@ class _Commands(click.Group):
             raise
 
 
-@click.group(cls=_Commands, commands=[*_COMMANDS, compile_grammars])
+@click.group(cls=_Commands, commands=_OnDemand())
 @click.version_option(__version__, message="textnorm %(version)s")
 def app() -> None:
     """Put text and numbers into one chosen form."""
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports and tables make many objects, and no garbage
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     warnings.formatwarning = lambda message, *_, **__: f"textnorm: {message}\n"

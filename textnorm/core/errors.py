@@ -1,6 +1,5 @@
 """Errors that a user can act on. Each message gives the cause, the place and the fix."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 
 
@@ -38,6 +37,8 @@ class MissingExtraError(TextnormError, ImportError):
 
 def unknown(what: str, name: object, known: Iterable[str], place: str = "") -> SettingError:
     """The error for a name that is not among the known ones, with the nearest one suggested."""
+    import difflib  # it would slow every start
+
     choices = sorted(known)
     nearest = difflib.get_close_matches(str(name).lower(), choices, n=1)
     hint = f" Did you mean {nearest[0]!r}?" if nearest else ""

@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from textnorm.core.edits import Analysis, Candidates
 from textnorm.core.errors import InputError, SettingError
-from textnorm.core.sentences import SentenceSplitter, may_be_full_stop
 from textnorm.core.summary import Summary
 from textnorm.core.timing import TimedWord, retimed
 
@@ -81,6 +80,8 @@ class TextStage(Stage):
 
     def sentences(self, chunks: Iterable[str]) -> Iterator[str]:
         """Takes the pieces of one text, and yields each normalized sentence as soon as it is complete."""
+        from textnorm.core.sentences import SentenceSplitter  # compiling its patterns would slow every start
+
         stream, splitter = self.stream(), SentenceSplitter(self.is_full_stop)
         for chunk in [chunks] if isinstance(chunks, str) else chunks:
             yield from splitter.feed(stream.feed(chunk))
@@ -88,6 +89,8 @@ class TextStage(Stage):
 
     async def asentences(self, chunks: AsyncIterable[str]) -> AsyncIterator[str]:
         """Does what `sentences` does, for pieces that are awaited."""
+        from textnorm.core.sentences import SentenceSplitter
+
         stream, splitter = self.stream(), SentenceSplitter(self.is_full_stop)
         async for chunk in chunks:
             for sentence in splitter.feed(stream.feed(chunk)):
@@ -97,6 +100,8 @@ class TextStage(Stage):
 
     def is_full_stop(self, text: str, dot: int) -> bool:
         """Returns whether the dot at an offset ends a sentence, and so is no part of an abbreviation or an ordinal."""
+        from textnorm.core.sentences import may_be_full_stop
+
         return may_be_full_stop(text, dot)
 
     def analyze_batch(self, texts: Sequence[str]) -> list[Analysis]:

@@ -1,6 +1,5 @@
 """Compressed files. An input is known by its first bytes, and an output by its name."""
 
-import gzip
 import importlib
 import sys
 from collections.abc import Callable
@@ -41,6 +40,8 @@ def packing(path: Path, stream: BinaryIO) -> AbstractContextManager[Any]:
     if (compression := named_compression(path)) is None:
         return nullcontext(stream)
     if compression == "gzip":
+        import gzip
+
         return gzip.GzipFile("", "wb", compresslevel=4, fileobj=stream, mtime=0)
     packed: AbstractContextManager[Any] = importlib.import_module(_MODULES[compression]).open(stream, "wb")
     return packed

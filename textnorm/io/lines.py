@@ -74,35 +74,36 @@ def too_long(name: str, number: int, hint: str, unit: str = "line") -> InputErro
     )
 
 
-def raw_chunks(path: Path) -> Iterator[bytes]:
+def raw_chunks(path: Path, size: int | None = None) -> Iterator[bytes]:
     """Yields a file's bytes in pieces of bounded size, unpacked if it is compressed."""
+    size = min(size or READ_SIZE, READ_SIZE)
     with open_input(path) as stream:
         start, compression = read_signature(stream.read)
         if compression is None:
-            first = start + stream.read(READ_SIZE - len(start)) if stream.seekable() else start
+            first = start + stream.read(size - len(start)) if stream.seekable() else start
             yield from filter(None, [first])
-            yield from iter(partial(stream.read, READ_SIZE), b"")
+            yield from iter(partial(stream.read, size), b"")
             return
         head = BytesIO(start)
-        rewound = SimpleNamespace(read=lambda size: head.read(size) or stream.read(size))
+        rewound = SimpleNamespace(read=lambda count: head.read(count) or stream.read(count))
         with unpacking(compression, rewound) as unpacked:
             try:
                 # `read1` answers a pipe at once, but in pieces too small to be fast on a file.
-                yield from iter(partial(unpacked.read if stream.seekable() else unpacked.read1, READ_SIZE), b"")
+                yield from iter(partial(unpacked.read if stream.seekable() else unpacked.read1, size), b"")
             except MemoryError:
                 raise
             except Exception as error:  # each library has its own class of error
                 raise OSError(f"its {compression} data is damaged or cut short ({error})") from None
 
 
-def read_blocks(path: Path, encoding: str | None = None, *, hint: str) -> Iterator[Block]:
+def read_blocks(path: Path, encoding: str | None = None, *, hint: str, size: int | None = None) -> Iterator[Block]:
     """Line endings are kept, and a byte order mark is dropped. `hint` is the advice for undecodable bytes."""
     name, encoding = display_name(path), encodings.checked_encoding(encoding or encodings.UTF8)
     line = 1
     unfinished: list[bytes] = []
     after_return, unfinished_size = False, 0
     try:
-        chunks, encoding, has_bom = encodings.without_bom(raw_chunks(path), encoding)
+        chunks, encoding, has_bom = encodings.without_bom(raw_chunks(path, size), encoding)
         needs_bom = has_bom or encoding != encodings.UTF8
         for chunk in chunks if encoding == encodings.UTF8 else map(str.encode, codecs.iterdecode(chunks, encoding)):
             # A read can end between CR and LF. That LF ends no second line.

@@ -3,7 +3,7 @@
 import errno
 import glob
 import os
-import shutil
+import stat
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
@@ -65,13 +65,19 @@ def _partial_files(target: Path) -> list[Path]:
     return list(target.parent.glob(f"{glob.escape(_partial_name(target))}.*.partial"))
 
 
+def remove_folder(path: Path, *, ignore_errors: bool = False) -> None:
+    import shutil  # it imports bz2 and lzma, which would slow every start
+
+    shutil.rmtree(path, ignore_errors=ignore_errors)
+
+
 def remove_leftovers(path: Path) -> None:
     """Removes what a killed run had begun to write for this file. A run that is still writing it is an error."""
     with suppress(OSError):  # opening the output reports a folder that cannot be used
         for leftover in _partial_files(path.resolve()):
             if _is_in_use(leftover):
                 raise OutputError(f"another run is writing {path}. Wait for it to end, or choose another --output.")
-            shutil.rmtree(leftover.with_suffix(".parts"), ignore_errors=True)
+            remove_folder(leftover.with_suffix(".parts"), ignore_errors=True)
             leftover.unlink(missing_ok=True)
 
 
@@ -87,7 +93,7 @@ def parts_folder(path: Path) -> Iterator[Path]:
                 _lock(stream)
             yield folder
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        remove_folder(folder, ignore_errors=True)
         mark.unlink(missing_ok=True)
 
 
@@ -124,7 +130,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         # The only mode on Windows is read-only, and it would keep a partial file from being removed.
         if target.exists() and sys.platform != "win32":
-            shutil.copymode(target, temporary)
+            temporary.chmod(stat.S_IMODE(target.stat().st_mode))
         temporary.replace(target)
     finally:
         with suppress(OSError):

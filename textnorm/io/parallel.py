@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from queue import SimpleQueue
 from typing import TypeVar
 
 _Item = TypeVar("_Item")
@@ -24,6 +23,7 @@ def map_in_order(function: Callable[[_Item], _Result], items: Iterable[_Item], t
         yield from map(function, items)
         return
     from concurrent.futures import Future, ThreadPoolExecutor  # it imports logging, which slows every start
+    from queue import SimpleQueue
 
     pending: SimpleQueue[Future[_Result] | BaseException | None] = SimpleQueue()
     room = threading.Semaphore(2 * threads + 2)

@@ -6,7 +6,6 @@ output folder as data.
 
 import hashlib
 import json
-import shutil
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,7 +15,7 @@ from urllib.parse import quote, unquote
 from textnorm.core.errors import OutputError
 from textnorm.core.stage import Stage
 from textnorm.core.summary import Summary
-from textnorm.io.output import make_folder
+from textnorm.io.output import make_folder, remove_folder
 
 FORMAT_VERSION = 2
 _FOLDER = ".textnorm"
@@ -60,7 +59,7 @@ def remember(source_identity: list[Any], target: Path, pipeline: str | None, sum
         pairs = value.items() if isinstance(value, Counter) else [("", value)]
         names += [f"{field},{quote(key, safe='')},{count}" for key, count in pairs if count]
     try:
-        shutil.rmtree(path) if path.is_dir() else path.unlink(missing_ok=True)
+        remove_folder(path) if path.is_dir() else path.unlink(missing_ok=True)
         make_folder(path)
         # The seal comes last, so a record that has it is whole.
         for name in (*names, _seal(_record(source_identity, target, pipeline))):

@@ -18,6 +18,7 @@ from textnorm.io.parallel import map_in_order
 from textnorm.pipeline import resume
 from textnorm.pipeline.files import Advance, FileJob
 
+_BLOCK_SIZE = 1 << 18  # the memory of a larger block goes back to the system each time, which costs up to a fifth
 _LINES_AT_ONCE = 1024
 _LONG_LINE = 1 << 16
 _Result = tuple[int, bytes, Summary]  # a count of input bytes, their output, and what was done to them
@@ -54,9 +55,10 @@ class TextJob(FileJob):
 
     def _blocks(self, sources: list[Path]) -> Iterator[tuple[TextStream, Block]]:
         """Each file has a stream of its own. Its last line gets an ending if another file follows."""
+        hint = legacy_hint(self._stage.legacy_encoding)
         for number, source in enumerate(sources, 1):
             stream = self._stage.stream()
-            for block in read_blocks(source, self._encoding, hint=legacy_hint(self._stage.legacy_encoding)):
+            for block in read_blocks(source, self._encoding, hint=hint, size=_BLOCK_SIZE):
                 is_open = number < len(sources) and block.data[-1] not in b"\r\n"
                 yield stream, block._replace(data=block.data + b"\n") if is_open else block
 
