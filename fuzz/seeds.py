@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from fuzz.targets import MARKUPS, SAMPLES
+from fuzz.targets import MARKUPS, SAMPLES, split_header
 
 _CORPORA = [
     "class\twritten\tspoken\na\t1\tone\n", 'mention,id\n"a, b",1\n', "A\t1\tone\n<eos>\t<eos>\n", "~1\none\n2~two\n",
@@ -31,7 +31,8 @@ def seeds(target: str) -> list[bytes]:
         )
         return [bytes([number % 28]) + row for number, row in enumerate(rows)]
     if target == "table":
-        return [b"\0" + (SAMPLES / "counting.v1.tnfst").read_bytes()[44:], b"\1\1\0\0\1\n12 m.", b"\2\60\0\0\1\n2#"]
+        old, new = ((SAMPLES / name).read_bytes() for name in ("counting.v1.tnfst", "clauses.v2.tnfst"))
+        return [b"\0" + old[44:], b"\xff" + split_header(new)[0], b"\1\1\0\0\1\n12 m.", b"\2\60\0\0\1\n2#"]
     if target == "document":
         document = import_module("tests.documents").document
         formats = (MARKUPS[number % 8].replace("none", "wrapped") for number in range(512))

@@ -2,6 +2,7 @@
 
 import hashlib
 import tempfile
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -70,13 +71,19 @@ def _sample(has_clauses: bool) -> tuple[bytes, dict[str, bytearray]]:
     return content, unpack_table(content, SAMPLES)[1]
 
 
+def split_header(content: bytes) -> tuple[bytes, bytes]:
+    """Returns a table's header, unpacked, and its planes."""
+    end = 48 + int.from_bytes(content[44:48], "little")
+    return zlib.decompress(content[48:end]), content[end:]
+
+
 def table(data: bytes) -> None:
-    """Every four bytes change one byte of an array. After a 0, the rest is a file under a right checksum."""
+    """Every four bytes change one byte of an array. After a 0 the rest is a file's body, and after a 255 its header."""
     content, stored = _sample(data[:1] > b"\1")
-    if data[:1] == b"\0":
-        path = _saved(
-            f"{(digest := hashlib.sha256(data[1:])).hexdigest()}.tnfst", content[:12] + digest.digest() + data[1:]
-        )
+    if data[:1] in (b"\0", b"\xff"):
+        header = zlib.compress(data[1:])
+        body = len(header).to_bytes(4, "little") + header + split_header(content)[1] if data[0] else data[1:]
+        path = _saved(f"{(digest := hashlib.sha256(body)).hexdigest()}.tnfst", content[:12] + digest.digest() + body)
         with suppress(TextnormError):
             textnorm.load(grammar=path)(_LINE)
         return path.unlink()
@@ -89,7 +96,8 @@ def table(data: bytes) -> None:
     with suppress(ValueError):  # the loader reports these as damage
         machines = Machines({**stored, **arrays})
         running = Decoder(machines, bytes([MODE_APPLY] * machines.rule_count), compile_lexicon({}))
-        running.rewrite_utf8(_LINE.encode() + text.decode(errors="replace").encode())
+        # A decoder stops its left contexts early only after much text.
+        running.rewrite_utf8((_LINE + text.decode(errors="replace")).encode() * (1 if len(data) % 8 else 100))
         running.readings(_LINE)
     return None
 
