@@ -141,8 +141,10 @@ def _pairs(language: Language, inverse: Inverse, pair: Fst) -> Iterator[Rule]:
     yield inverse.rule("cardinal", "label", either, before=label, after=no_amount, cost=SPECIFIC - 1)
     name = without(language.alphabet.word, lower(language.tables.listed("words", "opener", "function word")))
     street = seq(maybe(one_of("north", "south", "east", "west"), " "), name, " ", heard(language, "street"))
-    named = Context(before(one_of("b c", "a d", "bc", "ad", "b c e", "bce", street)))
-    yield inverse.rule("cardinal", "named", either, after=named, cost=SPECIFIC - 2)
+    eras = [gap.join(era) for era in ("ad", "bc", "bce", "ce") for gap in ("", " ", ".", ". ")]
+    yield inverse.rule("cardinal", "named", either, after=Context(before(one_of(eras, street))), cost=SPECIFIC - 2)
+    era_first = Context(after(one_of("a d", "a.d.", "a. d.", "AD", "in ad")))
+    yield inverse.rule("cardinal", "named", either, before=era_first, after=no_amount, cost=SPECIFIC - 2)
     late = four @ seq(between(25, 99), "0", digits(1))
     yield inverse.rule("cardinal", "pairs", late, after=no_amount, cost=USUAL + 5)
     yield inverse.rule("decimal", "pairs", inverse.sign, three, inverse.places, cost=USUAL + 2)
