@@ -74,8 +74,10 @@ def _compound(text: str, first: FoundValue, second: FoundValue, is_linked: bool)
     large, small, place = abs(Fraction(first.amount)), Fraction(second.amount), _span(text, first, second)
     sign = -1 if first.amount.is_signed() else 1
     if second.units == ("coin",):
-        currencies = tuple(filter(is_currency, first.units))
-        fits = currencies and small < 1 and large.denominator == 1
+        # A coin that only one currency has goes with no other, and a comma may as well start a clause.
+        currencies = tuple(each for each in first.units if is_currency(each) and second.value.unit in (None, each))
+        is_apart = first.scale > 0 or "," in text[first.value.end : second.value.start]
+        fits = currencies and not is_apart and small < 1 and large.denominator == 1
         return with_unit(place, decimal_of(sign * (large + small)), currencies) if fits else None
     if (
         first.scale > 0
