@@ -235,4 +235,5 @@ def test_the_turkish_german_checkpoint_keeps_case(tmp_path):
 def test_fine_tuning_and_the_hybrid(train):
     settings = train("tuned", base=str(CHECKPOINT)).settings
     assert textnorm.load(**settings, options={"confidence": 0})("Vnd") == "Und"
+    assert f"- base: `{CHECKPOINT.name}`\n" in Path(settings["model"], "README.md").read_text("utf-8")
     assert train("hybrid", method="hybrid")("Bbalu rauibbe 한글") == "Balu ravibe 한글"

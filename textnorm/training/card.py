@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from textnorm.core.stage import TextStage
@@ -30,7 +31,8 @@ def card(job: Job, about: Mapping[str, Any], stage: TextStage) -> str:
         _code(path.name) for path in (job.corpus, *job.wordlists, *job.mappings, *filter(None, [job.vocabulary]))
     )
     facts = [f"- {name.replace('_', ' ')}: {_code(value)}" for name, value in about.items()]
-    facts += [f"- base: {_code(job.base)}"] * bool(job.base)
+    if job.base:  # a card gets published, so a local folder is named without its place
+        facts.append(f"- base: {_code(Path(job.base).resolve().name if Path(job.base).exists() else job.base)}")
     if ("in_context" in about or (job.output / f"{GOOD_WORDS}.parquet").is_file()) and not job.wordlists:
         facts.append(
             "- modern words: wordfreq by Robyn Speer (CC BY-SA 4.0), if it has the language, or else the answers"
