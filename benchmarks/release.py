@@ -1,6 +1,7 @@
 """The working tree beside a release, which is built from its commit. The command runs on one core, in CPU time."""
 
 import compileall
+import gzip
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ _JOBS = {
     "Hindi `script`": ("hi", "script", 200),
     "Bangla `script`": ("bn", "script", 200),
     "start-up, for one line": ("lt", "spoken", 0),
+    "Lithuanian statutes, not repeated": ("lt", "spoken", 88),
 }
 
 
@@ -47,6 +49,9 @@ def build(commit: str, folder: Path) -> None:
 
 def write_input(path: Path, name: str, corpora: Path) -> None:
     lang, task, size = _JOBS[name]
+    if "statutes" in name:
+        path.write_bytes(b"".join(gzip.decompress(each.read_bytes()) for each in sorted(corpora.glob("text/lt/laws-*"))))
+        return
     lines = (corpora / f"text/ntrex/{lang}.txt").read_text("utf-8").splitlines()
     if not size or "dense" in name:
         path.write_text("\n".join(dense_lines(size * 13_000) or lines[:1]) + "\n", "utf-8")
