@@ -50,7 +50,9 @@ def build(commit: str, folder: Path) -> None:
 def write_input(path: Path, name: str, corpora: Path) -> None:
     lang, task, size = _JOBS[name]
     if "statutes" in name:
-        path.write_bytes(b"".join(gzip.decompress(each.read_bytes()) for each in sorted(corpora.glob("text/lt/laws-*"))))
+        path.write_bytes(
+            b"".join(gzip.decompress(each.read_bytes()) for each in sorted(corpora.glob("text/lt/laws-*")))
+        )
         return
     lines = (corpora / f"text/ntrex/{lang}.txt").read_text("utf-8").splitlines()
     if not size or "dense" in name:

@@ -98,3 +98,9 @@ def test_rows_are_dropped_only_on_the_way_to_another_format(through):
     with pytest.raises(TextnormError, match="rows cannot be dropped from"):
         through("a.xlsx", book(["t", "n"], ["a", 1], [None, 2]), Step(DropRows(), "t"))
     assert through("a.xlsx", None, Step(DropRows(), "t"), output="a.csv").text == "t,n\na,1\n"
+
+
+@pytest.mark.parametrize("suffix", [".gz", ".zst", ".bz2", ".xz"])
+def test_a_workbook_can_be_compressed(through, suffix):
+    packed = through("a.csv", "t\n5 km\n", output=f"a.xlsx{suffix}").path
+    assert through(packed.name, None, output="b.csv").text.split() == ["t", "five", "kilometers"]

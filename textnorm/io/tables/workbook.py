@@ -8,9 +8,10 @@ import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, time
+from gzip import GzipFile
 from itertools import chain, islice
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, SimpleNamespace
 from typing import IO, Any, BinaryIO, NamedTuple
 
 import polars as pl
@@ -217,7 +218,9 @@ class Workbook(TableFile):
 def _copy_workbook(
     workbook: Path | BinaryIO, stream: BinaryIO, sheet: str, rewrite: Callable[[IO[bytes], IO[bytes]], None]
 ) -> None:
-    with zipfile.ZipFile(workbook) as source, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as copy:
+    # A gzip stream says that it can seek, but cannot go back. zipfile then needs one that only writes.
+    target: Any = SimpleNamespace(write=stream.write, flush=stream.flush) if isinstance(stream, GzipFile) else stream
+    with zipfile.ZipFile(workbook) as source, zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as copy:
         for member in source.infolist():
             with (
                 source.open(member) as old,
