@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-import torch
 from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn.linear_model import Ridge
@@ -27,7 +26,6 @@ from textnorm.numeric import (
     YeoJohnson,
     ZScore,
 )
-from textnorm.numeric.layers import RevIN
 from textnorm.terms import Link
 
 RNG = np.random.default_rng(0)
@@ -147,6 +145,9 @@ def test_a_history_that_does_not_fit_is_refused():
 
 
 def test_revin_centres_on_the_median_of_what_was_observed():
+    torch = pytest.importorskip("torch")
+    from textnorm.numeric.layers import RevIN
+
     x = torch.tensor(RNG.normal(size=(3, 8, 2))).index_fill(1, torch.tensor([0, 5]), torch.nan).requires_grad_()
     layer = RevIN(2, affine=False, center="median")
     result, statistics = layer(x)
