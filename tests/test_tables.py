@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import random
 import struct
 import zlib
@@ -10,6 +11,7 @@ from array import array
 import pytest
 
 import textnorm
+from fuzz.targets import split_header
 from tests.conftest import ROOT, SAMPLES
 from textnorm import catalog
 from textnorm.core.errors import TableError
@@ -124,3 +126,15 @@ def test_wrong_arrays_under_a_right_checksum_never_crash(load_bytes, sample, dam
             assert stage.analyze(line).text == stage(line)
             loaded += 1
     assert 40 < loaded < 560
+
+
+def test_a_difference_in_a_field_that_is_not_there_is_damage(tmp_path):
+    content = (SAMPLES / "clauses.v2.tnfst").read_bytes()
+    described, planes = split_header(content)
+    header = json.loads(described)
+    header["arrays"][0].append(7)
+    packed = zlib.compress(json.dumps(header).encode())
+    body = len(packed).to_bytes(4, "little") + packed + planes
+    (tmp_path / "table").write_bytes(content[:12] + hashlib.sha256(body).digest() + body)
+    with pytest.raises(textnorm.TableError, match="has a wrong field"):
+        textnorm.load(grammar=tmp_path / "table")

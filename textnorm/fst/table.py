@@ -103,6 +103,8 @@ def unpack_table(data: bytes, path: Path) -> tuple[dict[str, Any], dict[str, byt
             raise ValueError(f"its array {name!r} has a wrong item size")
         arrays[name] = values = bytearray(count * len(plane_sizes))
         fields, zeros = len(plane_sizes) // item_size, bytes(count if 0 in plane_sizes else 0)
+        if any(field not in range(fields) for field in differenced):
+            raise ValueError(f"its array {name!r} has a wrong field")
         for field in range(fields):
             planes = []
             for size in plane_sizes[field * item_size : (field + 1) * item_size]:
